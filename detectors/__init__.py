@@ -1,0 +1,1 @@
+"""The built-in detectors, found through the entry-point group s2s.detectors."""

@@ -1,0 +1,1 @@
+"""Data only: the model catalogue, corpus, lexicon, prompts and trained weights."""

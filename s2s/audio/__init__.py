@@ -1,0 +1,1 @@
+"""Sound: clips, files, splicing and devices."""

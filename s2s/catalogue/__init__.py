@@ -1,0 +1,1 @@
+"""Downloaded models: which exist, fetching them, and which are in use."""

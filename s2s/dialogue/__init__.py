@@ -1,0 +1,1 @@
+"""The conversation: finding what may be wrong, asking, and repairing."""

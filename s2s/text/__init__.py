@@ -1,0 +1,1 @@
+"""What is known of English and Arabic words: spelling, numbers, inflection."""

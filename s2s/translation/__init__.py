@@ -1,0 +1,1 @@
+"""Words in one language to words in another."""

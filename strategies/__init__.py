@@ -1,0 +1,1 @@
+"""The built-in strategies, found through the entry-point group s2s.strategies."""
