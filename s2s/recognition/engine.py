@@ -1,0 +1,42 @@
+"""What every recognizer offers, and the one in use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Protocol
+
+from s2s.audio.clip import Clip
+from s2s.catalogue.entries import Entry
+from s2s.catalogue.loaded import Loaded
+from s2s.languages import checked_language, side_of
+from s2s.recognition.hypothesis import Hypothesis
+
+
+class Recognizer(Protocol):
+    name: str
+    """As in the catalogue."""
+
+    def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = (), prefix: str = "") -> Hypothesis:
+        """The words in a clip of any length and rate; none if it holds no speech.
+
+        Hints are known names or expected short answers, the most important first: favoured, never forced. The prefix
+        is what the clip is known to start with, and the hypothesis starts with it.
+        """
+        ...
+
+
+def open_recognizer(entry: Entry, folder: Path) -> Recognizer:
+    if entry.kind == "vosk":
+        from s2s.recognition.vosk import VoskRecognizer
+
+        return VoskRecognizer(entry.name, folder)
+    from s2s.recognition.whisper import WhisperRecognizer
+
+    return WhisperRecognizer(entry.name, folder)
+
+
+_recognizers = Loaded(open_recognizer)
+
+
+def load_recognizer(language: str) -> Recognizer:
+    """The recognizer in use, fetched on first use. Languages that use the same model share one copy."""
+    return _recognizers.for_role(f"recognition-{side_of(checked_language(language))}")

@@ -1,0 +1,52 @@
+"""What every voice offers, and the one in use."""
+
+from pathlib import Path
+from typing import Protocol
+
+from s2s.audio.clip import Clip
+from s2s.catalogue.entries import Catalogue, Entry
+from s2s.catalogue.loaded import Loaded
+from s2s.errors import InputError
+from s2s.languages import checked_language, side_of
+from s2s.synthesis.reader import Reader
+
+
+class Voice(Protocol):
+    name: str
+    """As in the catalogue."""
+    rate: int
+
+    def speak(self, text: str) -> Clip:
+        """Any text, read as text, with a little silence at each end. With nothing to say, a short silence."""
+        ...
+
+
+def open_voice(entry: Entry, folder: Path) -> Voice:
+    if entry.kind == "piper":
+        from s2s.synthesis.piper import Piper
+
+        return Reader(entry.name, entry.language, Piper(entry.name, folder))
+    if entry.kind == "mbrola":
+        from s2s.synthesis.mbrola import Mbrola
+
+        return Reader(entry.name, entry.language, Mbrola(entry.settings["database"], entry.language))
+    from s2s.synthesis.espeak import Espeak
+
+    return Reader(entry.name, entry.language, Espeak(entry.settings["voice"]))
+
+
+_voices = Loaded(open_voice)
+
+
+def load_voice(language: str) -> Voice:
+    """The voice in use: on first use, the best that can be had."""
+    return _voices.for_role(f"voice-{side_of(checked_language(language))}")
+
+
+def voice_named(name: str) -> Voice:
+    """Any voice in the catalogue, fetched if need be. The voice in use stays as it is."""
+    roles = Catalogue.read().roles
+    voices = [voice for role, names in roles.items() if role.startswith("voice-") for voice in names]
+    if name not in voices:
+        raise InputError(f"Unknown voice {name!r}: use {', '.join(voices)}.")
+    return _voices.named(name)
