@@ -1,24 +1,36 @@
 """The default recognizer. Whisper invents, loops and skips, so most of this is checking its work."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
 from s2s.audio.clip import RECOGNITION_RATE, Clip, TimeSpan
 from s2s.languages import checked_language, side_of
-from s2s.recognition.confusion import Reading, bare, with_alternatives
+from s2s.recognition.confusion import Reading, with_alternatives
+from s2s.recognition.coverage import fitted, unheard
 from s2s.recognition.hypothesis import Hypothesis, Word
-from s2s.recognition.loops import repeated_run
-from s2s.recognition.pauses import pieces, speech_stretches
-from s2s.recognition.whisper_model import Candidate, Encoding, Search, WhisperModel
+from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
+from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
+from s2s.recognition.whisper_model import WhisperModel
 
 SHORT_WINDOW = 15.0  # seconds
 FULL_WINDOW = 30.0  # seconds; what the model was trained on, at three times the cost
 LONGEST_PIECE = 13.0  # seconds; the model needs some silence after the speech to know that it has ended
-NO_SPEECH = 0.6
+SHORTEST_TO_HALVE = 4.0  # seconds
+SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said
 QUIETEST_PEAK = 0.1  # of full scale; quieter sound is raised to this
+
+
+@dataclass(frozen=True)
+class _Turn:
+    sound: Clip
+    stretches: Sequence[TimeSpan]
+    language: str
+    hints: Sequence[str]
 
 
 class WhisperRecognizer:
@@ -29,37 +41,62 @@ class WhisperRecognizer:
     def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = (), prefix: str = "") -> Hypothesis:
         language = checked_language(language)
         sound = clip.at_rate(RECOGNITION_RATE)
-        stretches = speech_stretches(sound)
+        turn = _Turn(sound, speech_stretches(sound), side_of(language), hints)
         words: list[Word] = []
-        for piece in pieces(sound, stretches, LONGEST_PIECE):
-            words += self._hear(sound, piece, side_of(language), hints, "" if words else prefix)
+        for piece in pieces(sound, turn.stretches, LONGEST_PIECE):
+            words += self._hear_all_of(turn, piece, "" if words else prefix)
         return Hypothesis(tuple(words), language, clip, self.name)
 
-    def _hear(self, sound: Clip, piece: TimeSpan, language: str, hints: Sequence[str], prefix: str) -> list[Word]:
-        part = _raised(sound.cut(piece))
-        for window in (SHORT_WINDOW, FULL_WINDOW):
-            encoding = self._model.encode(part, language, window)
-            search = self._model.search(encoding, hints, prefix)
-            if search.no_speech > NO_SPEECH:
-                return []
-            if not _may_loop(search.candidates[0]):
-                break
-        words = self._words(encoding, search)
-        return [
-            replace(w, time=TimeSpan(w.time.start + piece.start, w.time.end + piece.start)) for w in words if w.time
+    def _hear_all_of(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
+        """A clause that the model skipped is cut out and heard alone."""
+        words = self._hear(turn, piece, prefix)
+        inside = [
+            TimeSpan(max(stretch.start, piece.start), min(stretch.end, piece.end))
+            for stretch in turn.stretches
+            if stretch.overlap(piece) > 0.1
         ]
+        skipped = unheard(turn.sound, inside, words) if words else []
+        cuts = [(one.end + other.start) / 2 for one, other in pairwise(inside) if one in skipped or other in skipped]
+        return max(words, self._hear_in_parts(turn, piece, cuts, prefix), key=len) if cuts else words
 
-    def _words(self, encoding: Encoding, search: Search) -> list[Word]:
-        best = search.candidates[0]
+    def _hear_in_parts(self, turn: _Turn, piece: TimeSpan, cuts: Sequence[float], prefix: str) -> list[Word]:
+        words: list[Word] = []
+        for start, end in pairwise([piece.start, *cuts, piece.end]):
+            words += self._hear(turn, TimeSpan(start, end), "" if words else prefix)
+        return words
+
+    def _hear(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
+        sound = _raised(turn.sound.cut(piece))
+        for window in (SHORT_WINDOW, FULL_WINDOW):
+            encoding = self._model.encode(sound, turn.language, window)
+            search = self._model.search(encoding, turn.hints, prefix)
+            best = search.candidates[0]
+            words = self._model.align(encoding, best.tokens)
+            # A loop grows sure of itself, so only its first round is evidence.
+            if _is_invented(words if best.finished else up_to_first_repeat(words), search.no_speech):
+                return []
+            if best.finished and not looks_like_loop(best.text):
+                break
+        if not best.finished:
+            if piece.duration >= SHORTEST_TO_HALVE:
+                middle = TimeSpan(piece.start + piece.duration / 3, piece.end - piece.duration / 3)
+                return self._hear_in_parts(turn, piece, [quietest_moment(turn.sound, middle)], prefix)
+            words = up_to_first_repeat(words)
         readings = [Reading(tuple(each.text.split()), each.score) for each in search.candidates if each.finished]
-        return with_alternatives(self._model.align(encoding, best.tokens), readings)
+        words = without_echoes(with_alternatives(words, readings))
+        return [fitted(_delayed(word, piece.start), turn.stretches) for word in words]
 
 
-def _may_loop(candidate: Candidate) -> bool:
-    return not candidate.finished or repeated_run(candidate.text.split()) is not None
+def _is_invented(words: Sequence[Word], no_speech: float) -> bool:
+    """The more the model doubts that anyone spoke, the surer it must be of the words."""
+    return not words or (no_speech > SURELY_SPEECH and fmean(word.confidence for word in words) < no_speech**2)
 
 
 def _raised(clip: Clip) -> Clip:
     samples = clip.samples - clip.samples.mean()
     peak = max(float(np.abs(samples).max()), 1e-6)
     return Clip(samples * np.float32(max(1.0, QUIETEST_PEAK / peak)), clip.rate)
+
+
+def _delayed(word: Word, seconds: float) -> Word:
+    return replace(word, time=word.time and TimeSpan(word.time.start + seconds, word.time.end + seconds))
