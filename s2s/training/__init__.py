@@ -1,0 +1,1 @@
+"""Rebuilding the trained parts: `s2s train`."""

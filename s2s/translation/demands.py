@@ -1,0 +1,68 @@
+"""Constraints on target words, in the tokens of one sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from s2s.languages import side_of
+from s2s.text.tokens import END_MARKS
+from s2s.text.vocabulary import Vocabulary
+from s2s.translation.constraints import Constraint, HasSense, MustContain, MustNotContain
+from s2s.translation.source import Source
+
+Phrase = tuple[str, ...]
+
+
+class Sense(NamedTuple):
+    start: int
+    end: int
+    """Its source tokens."""
+    renderings: tuple[Phrase, ...]
+
+
+def contains(tokens: Sequence[str], phrase: Sequence[str]) -> bool:
+    return any(tuple(tokens[at : at + len(phrase)]) == tuple(phrase) for at in range(len(tokens) - len(phrase) + 1))
+
+
+@dataclass(frozen=True)
+class Demands:
+    vocabulary: Vocabulary
+    language: str
+    """Of the target: `en` or `ar`."""
+    required: tuple[Phrase, ...] = ()
+    forbidden: tuple[Phrase, ...] = ()
+    senses: tuple[Sense, ...] = ()
+
+    @classmethod
+    def on(cls, source: Source, to: str, constraints: Sequence[Constraint], vocabulary: Vocabulary) -> "Demands":
+        def phrase(text: str) -> Phrase:
+            tokens = vocabulary.tokens(text.split(), side_of(to), respell=False)
+            return tuple(token.value or token.text for token in tokens if token.text not in END_MARKS)
+
+        senses = []
+        for sense in (constraint for constraint in constraints if isinstance(constraint, HasSense)):
+            inside = [at for at, token in enumerate(source.tokens) if token.span.overlaps(sense.span) and token.text != ","]
+            stems = [at for at in inside if "+" not in source.tokens[at].text] or inside
+            if stems:
+                senses.append(Sense(stems[0], stems[-1] + 1, tuple(filter(None, map(phrase, sense.renderings)))))
+        required, forbidden = (
+            tuple(filter(None, dict.fromkeys(phrase(constraint.text) for constraint in constraints if isinstance(constraint, kind))))
+            for kind in (MustContain, MustNotContain)
+        )
+        values = {token.value for token in source.tokens}
+        required = tuple(words for words in required if " ".join(words) not in values)
+        return cls(vocabulary, side_of(to), required, forbidden, tuple(senses))
+
+    def renders(self, tokens: Sequence[str], sense: Sense) -> bool:
+        roots = [self.vocabulary.root(token, self.language) for token in tokens if token != "ال+"]
+        return any(
+            contains(roots, [self.vocabulary.root(token, self.language) for token in rendering if token != "ال+"])
+            for rendering in sense.renderings
+        )
+
+    def allow(self, tokens: Sequence[str]) -> bool:
+        return not any(contains(tokens, phrase) for phrase in self.forbidden)
+
+    def are_met(self, tokens: Sequence[str]) -> bool:
+        has_words = all(contains(tokens, phrase) for phrase in self.required)
+        return has_words and self.allow(tokens) and all(self.renders(tokens, sense) for sense in self.senses)

@@ -1,0 +1,35 @@
+"""A neural translation model on CTranslate2: subword pieces in and out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+
+from s2s.errors import ModelError
+
+Pieces = list[str]
+
+
+class NeuralModel:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
+        try:
+            self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
+        except (RuntimeError, ValueError) as error:
+            raise ModelError(f"The translation model in {folder} cannot be loaded: {error}") from error
+
+    def propose(self, source: Pieces, count: int, longest: int) -> list[tuple[Pieces, float]]:
+        """The best outputs with their log probabilities. One that runs to `longest` pieces is a loop, and is left out."""
+        result = self._model.translate_batch(
+            [source],
+            beam_size=count,
+            num_hypotheses=count,
+            length_penalty=0,
+            max_decoding_length=longest,
+            disable_unk=True,
+            return_scores=True,
+        )[0]
+        return [found for found in zip(result.hypotheses, result.scores, strict=True) if len(found[0]) < longest]
+
+    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[list[float]]:
+        """The log probability of each target piece, and last of ending there."""
+        return [result.log_probs for result in self._model.score_batch(sources, targets)]

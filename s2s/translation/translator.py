@@ -1,0 +1,146 @@
+"""The one translator that the rest of the program sees."""
+
+import json
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import numpy as np
+
+from s2s.errors import InputError
+from s2s.folders import data_path
+from s2s.languages import LANGUAGES, side_of
+from s2s.recognition.hypothesis import Hypothesis
+from s2s.text.tokens import END_MARKS, NAME, QUESTION, WordSpan
+from s2s.text.writing import written
+from s2s.translation.constraints import Constraint, MustContain
+from s2s.translation.decoder import Candidate, decode
+from s2s.translation.demands import Demands
+from s2s.translation.editor import Editor
+from s2s.translation.reranking import CONFIDENCE_FEATURES, RERANKER_FEATURES, Contest
+from s2s.translation.result import TargetWord, Translation
+from s2s.translation.source import Source, prepared
+from s2s.translation.tables import Tables, load_tables
+
+Engine = Literal["default", "phrase", "neural"]
+Weights = dict[str, dict[str, dict[str, float]]]
+"""By target language, then `decoder`, `reranker` or `confidence`, then feature."""
+
+_PHRASE_CANDIDATES, _NEURAL_CANDIDATES = 8, 6
+
+
+class Translator:
+    """The phrase decoder drafts, the editor proposes and scores, and the best candidate that loses no fact wins.
+
+    `engine` keeps to the choice of one of the two, for measuring.
+    """
+
+    def __init__(self, tables: Tables, weights: Weights, editor: Editor | None, engine: Engine = "default") -> None:
+        self.tables, self.weights, self.engine = tables, weights, engine
+        self.editor = None if engine == "phrase" else editor
+
+    def translate(self, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man") -> Translation:
+        return self.best(1, hypothesis, to, constraints, listener)[0]
+
+    def best(
+        self, count: int, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man"
+    ) -> list[Translation]:
+        """Up to `count` translations, best first. Each keeps to every constraint."""
+        check_direction(hypothesis.language, to)
+        utterance = prepared(hypothesis, to, constraints, self.tables)
+        found = [Translation(to, (), unknown=utterance.unknown, guessed=utterance.guessed)]
+        opens_sentence = True
+        for source, own in zip(utterance.sources, self._shared_out(constraints, utterance.sources, to, listener), strict=True):
+            contest = self.contest(source, to, listener, own, count)
+            sentences = [self._translation(contest, at, score, opens_sentence) for at, score in self.ranked(contest, count)]
+            found = sorted((before + sentence for before in found for sentence in sentences), key=lambda both: (len(both.faults), -both.score))[:count]
+            opens_sentence = bool(source.mark) and source.mark in END_MARKS
+        return found
+
+    def drafts(self, source: Source, to: str, listener: str, constraints: Sequence[Constraint], count: int) -> list[Candidate]:
+        demands = Demands.on(source, to, constraints, self.tables.vocabulary)
+        drafts = decode(source, to, listener, demands, self.tables, self.weights[to]["decoder"], count)
+        if not drafts:
+            raise InputError("No translation can keep to all of these constraints.")
+        return drafts
+
+    def contest(self, source: Source, to: str, listener: str, constraints: Sequence[Constraint] = (), count: int = 1) -> Contest:
+        drafts = self.drafts(source, to, listener, constraints, max(count, _PHRASE_CANDIDATES))
+        if readings := {option.reading for option in drafts[0].derivation if option.reading}:
+            # The decoder has chosen a path through the confusion network, and both engines now translate that.
+            return self.contest(source.read_as(readings), to, listener, constraints, count)
+        drafts = [draft for draft in drafts if not any(option.reading for option in draft.derivation)]
+        reading = self.editor.reading(source.texts, drafts[0], to, listener) if self.editor else None
+        if not reading:
+            return Contest(source, to, self.tables, drafts, drafts[0], ())
+        demands = Demands.on(source, to, constraints, self.tables.vocabulary)
+        proposals = [candidate for candidate in reading.proposals(_NEURAL_CANDIDATES) if demands.are_met(candidate.tokens)]
+        # Where both engines write the same, the one with a derivation is kept.
+        both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
+        candidates = list({candidate.tokens: candidate for candidate in both}.values())
+        return Contest(source, to, self.tables, candidates, drafts[0], reading.scores(candidates))
+
+    def ranked(self, contest: Contest, count: int) -> list[tuple[int, float]]:
+        """The places and scores of the best candidates. One that loses or adds a fact ranks below all that do not."""
+        if not contest.editor_scores:
+            scores = np.array([candidate.score for candidate in contest.candidates])
+        elif self.engine == "neural":
+            scores = np.array([np.mean(logs) for logs in contest.editor_scores])
+        else:
+            scores = contest.features @ [self.weights[contest.to]["reranker"][name] for name in RERANKER_FEATURES]
+        faults: dict[int, int] = {}
+        for at in np.argsort(-scores, kind="stable").tolist():
+            faults[at] = len(list(contest.faults(contest.candidates[at]))) + (not contest.candidates[at].tokens)
+            if list(faults.values()).count(0) == count:
+                break
+        return [(at, float(scores[at])) for at in sorted(faults, key=faults.__getitem__)[:count]]
+
+    def _shared_out(self, constraints: Sequence[Constraint], sources: Sequence[Source], to: str, listener: str) -> list[list[Constraint]]:
+        """Each sentence's constraints. A required word goes to the sentence that loses least by having it."""
+        own = [[constraint for constraint in constraints if not isinstance(constraint, MustContain)] for _ in sources]
+
+        def loss(at: int, required: Constraint) -> float:
+            without, having = (self.drafts(sources[at], to, listener, [*own[at], *more], 1)[0] for more in ([], [required]))
+            return without.score - having.score
+
+        for required in (constraint for constraint in constraints if isinstance(constraint, MustContain) and sources):
+            own[int(np.argmin([loss(at, required) for at in range(len(sources))]))].append(required)
+        return own
+
+    def _translation(self, contest: Contest, at: int, score: float, opens_sentence: bool) -> Translation:
+        candidate, source = contest.candidates[at], contest.source
+        weights = [self.weights[contest.to]["confidence"][name] for name in CONFIDENCE_FEATURES]
+        confidence = 1 / (1 + np.exp(-contest.confidence_features(at) @ weights))
+        tokens = contest.valued(candidate)
+        words = []
+        for text, parts in written(tokens, source.mark, side_of(contest.to), self.tables.vocabulary):
+            names = [tokens[part] for part in parts if tokens[part].text == NAME]
+            stems = [part for part in parts if "+" not in tokens[part].text and tokens[part].text != ","] or parts
+            span = (names[0] if names else tokens[stems[0]]).span
+            text = text[0].upper() + text[1:] if opens_sentence and not words else text
+            words.append(TargetWord(text, span if span.indexes else None, float(confidence[stems].min()), names[0].value if names else ""))
+
+        def words_behind(start: int, end: int) -> WordSpan:
+            return WordSpan(source.tokens[start].span.start, source.tokens[end - 1].span.end) if end > start else WordSpan(0, 0)
+
+        derivation = tuple(
+            (words_behind(option.start, option.end), " ".join(token for token in option.tokens if token != QUESTION))
+            for option in candidate.derivation
+        )
+        dropped = tuple(source.tokens[place].span for place in contest.dropped(candidate))
+        return Translation(contest.to, tuple(words), score, derivation, dropped=dropped, faults=tuple(contest.faults(candidate)), readings=source.readings)
+
+
+def check_direction(source: str, to: str) -> None:
+    if side_of(source) == side_of(to):
+        raise InputError(f"Cannot translate {LANGUAGES[source]} into {LANGUAGES[to]}: one side must be English and the other Arabic.")
+
+
+def read_weights() -> Weights:
+    weights: Weights = json.loads(data_path("translation", "weights.json").read_text(encoding="utf-8"))
+    return weights
+
+
+@cache
+def load_translator(engine: Engine = "default") -> Translator:
+    return Translator(load_tables(), read_weights(), Editor(data_path("translation", "editor")), engine)
