@@ -118,8 +118,7 @@ def entries() -> list[Entry]:
     found = [
         _entry(part_of_speech, row)
         for part_of_speech, stem in _FILES.items()
-        for path in sorted(data_path("lexicon").glob(f"{stem}*.tsv"))
-        for row in table_rows(path)
+        for row in table_rows(data_path("lexicon", f"{stem}.tsv"))
     ]
     for name in names():
         if name.kind == "medicine":
@@ -130,4 +129,4 @@ def entries() -> list[Entry]:
 
 @cache
 def names() -> list[Name]:
-    return [Name(row["en"], row["kind"], row["ar"]) for path in data_path("lexicon").glob("names.tsv") for row in table_rows(path)]
+    return [Name(row["en"], row["kind"], row["ar"]) for row in table_rows(data_path("lexicon", "names.tsv"))]
