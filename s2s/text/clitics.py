@@ -122,7 +122,9 @@ def splits(word: str, stems: Mapping[str, str]) -> Iterator[Split]:
 def likeliest_split(word: str, stems: Mapping[str, str], support: Mapping[str, float]) -> Split | None:
     if word in word_set("ar", "whole_words") or word in word_set("ar", "hosts"):
         return Split((), word, (), 0.0)
-    return min(splits(word, stems), key=lambda split: split.cost - math.log(support.get(split.stem, 0) + 1), default=None)
+    return min(
+        splits(word, stems), key=lambda split: split.cost - math.log(support.get(split.stem, 0) + 1), default=None
+    )
 
 
 def stem_support(words: Counter[str], stems: Mapping[str, str]) -> dict[str, float]:

@@ -59,18 +59,22 @@ def _tokens(word: str, vocabulary: Vocabulary) -> tuple[str, ...]:
 def _kind(keys: frozenset[str]) -> str:
     if keys & {"not", "what"}:
         return "negation"
-    return "side" if keys & {"left", "right"} else "number"
+    return "side" if keys & {"left", "right"} else "unit" if "dose" in keys else "number"
 
 
 def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> list[Fact]:
     """`language` is `en` or `ar`."""
     texts = [token.text for token in tokens]
     facts = list(_numbers(tokens, language, vocabulary))
-    counted = {fact.end for fact in facts if fact.sure} | {fact.start for fact in facts if fact.keys == {"2"} and fact.sure}
+    counted = {fact.end for fact in facts if fact.sure} | {
+        fact.start for fact in facts if fact.keys == {"2"} and fact.sure
+    }
     phrases = _phrases(language, vocabulary)
     covered = 0
     for at, text in enumerate(texts):
-        matches = [found for found in phrases.by_first.get(text, ()) if tuple(texts[at : at + len(found[0])]) == found[0]]
+        matches = [
+            found for found in phrases.by_first.get(text, ()) if tuple(texts[at : at + len(found[0])]) == found[0]
+        ]
         for phrase, keys, table in matches:
             # A shorter phrase inside a longer one is not sure: "still" is said with the word for "not".
             longest = len(phrase) == len(matches[0][0]) and at >= covered
@@ -84,7 +88,9 @@ def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
         if matches:
             covered = max(covered, at + len(matches[0][0]))
         elif len(text) > 3:
-            facts += [Fact(_kind(keys), keys, False, at, at + 1) for pattern, keys in phrases.patterns if pattern.match(text)]
+            facts += [
+                Fact(_kind(keys), keys, False, at, at + 1) for pattern, keys in phrases.patterns if pattern.match(text)
+            ]
     return facts
 
 

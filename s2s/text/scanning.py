@@ -15,7 +15,9 @@ _PIECE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # Vowel marks, the stretching stroke, accents and invisible formatting.
-_MARKS = re.compile("[\u0300-\u036f\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u200b-\u200f\u202a-\u202e\ufeff]")
+_MARKS = re.compile(
+    "[\u0300-\u036f\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed\u200b-\u200f\u202a-\u202e\ufeff]"
+)
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 ARABIC_LETTER = re.compile("[\u0621-\u06d3]")
 

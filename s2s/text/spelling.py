@@ -28,4 +28,8 @@ def nearest_known(word: str, vocabulary: Vocabulary) -> str | None:
         if letter and (letter in _VOWELS or letter == plain[at - 1]):
             near.add(plain[:at] + plain[at + 1 :])
     spelt = sorted(vocabulary.spellings.get(variant, variant) for variant in near)
-    return max((word for word in spelt if word in vocabulary.arabic_counts), key=vocabulary.arabic_counts.__getitem__, default=None)
+    return max(
+        (word for word in spelt if word in vocabulary.arabic_counts),
+        key=vocabulary.arabic_counts.__getitem__,
+        default=None,
+    )

@@ -159,7 +159,9 @@ class Vocabulary:
     def other_spellings(self, word: str) -> list[str]:
         """Commoner corpus words that a known word may be a plain keyboard's spelling of: "dog" for "heart"."""
         swaps = (("ك", "گ"), ("ك", "چ"), ("ج", "چ"), ("ي", "ى"), ("ه", "ة"), ("ا", "أ"), ("ا", "إ"))
-        found = {word[:at] + new + word[at + 1 :] for at, letter in enumerate(word) for old, new in swaps if letter == old}
+        found = {
+            word[:at] + new + word[at + 1 :] for at, letter in enumerate(word) for old, new in swaps if letter == old
+        }
         count = self.arabic_counts.get(word, 0)
         return sorted(other for other in found if 0 < count < self.arabic_counts.get(other, 0))
 
@@ -198,7 +200,7 @@ class Vocabulary:
         if language == "en":
             return min((reading.entry.english for reading in readings), key=len, default=token)
         heads = {reading.lemma.citation for reading in readings}
-        return max(sorted(heads), key=lambda head: (self.support.get(head, 0) + 2 * (head == token)), default=token)
+        return max(sorted(heads), key=lambda head: self.support.get(head, 0) + 2 * (head == token), default=token)
 
     @cached_property
     def known_names(self) -> dict[tuple[str, ...], Name]:

@@ -67,7 +67,9 @@ def train_editor(examples: Sequence[Example], folder: Path, minutes: float, chec
 
 
 def _subword_model(examples: Sequence[Example]) -> bytes:
-    counts = Counter(token for example in examples for token in (*example.draft, *example.target) if token not in CONTROLS)
+    counts = Counter(
+        token for example in examples for token in (*example.draft, *example.target) if token not in CONTROLS
+    )
     written = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=(f"{token}\t{count}" for token, count in counts.items()),

@@ -47,7 +47,9 @@ def editor_examples(rows: Sequence[Row], data: Path, weights: Mapping[str, Mappi
         partial = Tables(tables.vocabulary, tables.words, tables.question_weights, directions)
         for row in rows[fold::_FOLDS]:
             for source, to in (("en", "ar"), ("en", "acm"), ("ar", "en"), ("acm", "en")):
-                examples += _examples(row, source, to, row.listener or chance.choice(LISTENERS), partial, weights, chance)
+                examples += _examples(
+                    row, source, to, row.listener or chance.choice(LISTENERS), partial, weights, chance
+                )
     for row in track(_open_rows(data), "Drafting Tatoeba", console=console):
         tokens = [token.text for token in tables.vocabulary.tokens(row.text["ar"].split(), "ar")]
         if word_set("ar", "other_dialects").isdisjoint(tokens):
@@ -78,7 +80,13 @@ def _addressed(tokens: Sequence[str], vocabulary: Vocabulary) -> str:
 
 
 def _examples(
-    row: Row, language: str, to: str, listener: str, tables: Tables, weights: Mapping[str, Mapping[str, float]], chance: random.Random
+    row: Row,
+    language: str,
+    to: str,
+    listener: str,
+    tables: Tables,
+    weights: Mapping[str, Mapping[str, float]],
+    chance: random.Random,
 ) -> Iterator[Example]:
     text = row.text[language]
     if chance.random() < _COMMAS_LEFT_OUT:
@@ -95,7 +103,9 @@ def _examples(
             yield Example(texts, labelled(draft, labels), tokens, to, listener, "acm" not in row.text)
 
 
-def _with_labels(target: list[Token], source: Source, labels: dict[int, str], language: str, vocabulary: Vocabulary) -> list[str]:
+def _with_labels(
+    target: list[Token], source: Source, labels: dict[int, str], language: str, vocabulary: Vocabulary
+) -> list[str]:
     """The target with the source's labels in it, or nothing if the two do not carry the same names and numbers."""
     texts = [token.value or token.text for token in target]
     loose_numbers = sum(bool(token.value) for token in target)

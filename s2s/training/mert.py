@@ -16,7 +16,9 @@ _STAY = 3.0  # chrF++ points that moving the weights by their own length must ga
 def chrf_statistics(outputs: Sequence[str], reference: str) -> Doubles:
     """For each output and n-gram order: its count, the reference's, and the matches."""
     references = _METRIC._cache_references([[sentence_key(reference)]])[0]
-    return np.array([_METRIC._compute_segment_statistics(sentence_key(output), references) for output in outputs], float)
+    return np.array(
+        [_METRIC._compute_segment_statistics(sentence_key(output), references) for output in outputs], float
+    )
 
 
 @njit(cache=True)
@@ -43,17 +45,26 @@ def tuned(weights: Doubles, features: Sequence[Doubles], statistics: Sequence[Do
             direction[free if axis < 0 else axis] = chance.normal(size=len(free)) if axis < 0 else 1
             direction /= np.linalg.norm(direction)
             away = (point - weights) @ direction
-            point += direction * _line_search(rows @ point, rows @ direction, counts, starts, away, _STAY / (weights @ weights))
+            point += direction * _line_search(
+                rows @ point, rows @ direction, counts, starts, away, _STAY / (weights @ weights)
+            )
         results.append(point)
     result: Doubles = np.mean(results, axis=0)
     return result
 
 
 @njit(cache=True)
-def _line_search(heights: Doubles, slopes: Doubles, statistics: Doubles, starts: Longs, away: float, stay: float) -> float:
+def _line_search(
+    heights: Doubles, slopes: Doubles, statistics: Doubles, starts: Longs, away: float, stay: float
+) -> float:
     """Along a line each candidate's score is a line too. The winners change only where the upper envelope bends."""
     total = np.zeros(statistics.shape[1])
-    bends, leaves, enters, count = np.empty(len(heights)), np.empty(len(heights), np.int64), np.empty(len(heights), np.int64), 0
+    bends, leaves, enters, count = (
+        np.empty(len(heights)),
+        np.empty(len(heights), np.int64),
+        np.empty(len(heights), np.int64),
+        0,
+    )
     for sentence in range(len(starts) - 1):
         first, last = starts[sentence], starts[sentence + 1]
         winner = first + np.argmax(heights[first:last] - 1e4 * slopes[first:last])

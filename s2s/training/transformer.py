@@ -43,11 +43,12 @@ class _Attention(nn.Module):
         sizes = (WIDTH, 2 * WIDTH, WIDTH) if crosses else (3 * WIDTH, WIDTH)
         self.linear = nn.ModuleList(nn.Linear(WIDTH, size, bias=False) for size in sizes)
 
-    def forward(self, values: Tensor, mask: Tensor | None, memory: Tensor | None = None) -> Tensor:
+    def forward(self, values: Tensor, mask: Tensor, memory: Tensor | None = None) -> Tensor:
         first = self.linear[0](self.norm(values))
         parts = first.chunk(3, -1) if memory is None else (first, *self.linear[1](memory).chunk(2, -1))
         query, key, value = (part.unflatten(-1, (HEADS, -1)).transpose(1, 2) for part in parts)
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask, is_causal=mask is None)
+        # Written out, because the fused kernel's backward pass is slow on a CPU.
+        mixed = (query @ key.transpose(2, 3) * (WIDTH // HEADS) ** -0.5 + mask).softmax(-1) @ value
         return values + _dropout(self.linear[-1](mixed.transpose(1, 2).flatten(2)))
 
 
@@ -60,7 +61,11 @@ class _Layer(nn.Module):
         self.widen, self.narrow = nn.Linear(WIDTH, HIDDEN, bias=False), nn.Linear(HIDDEN, WIDTH, bias=False)
 
     def forward(self, values: Tensor, mask: Tensor, memory: Tensor | None = None) -> Tensor:
-        values = self.cross(self.own(values, None), mask, memory) if self.cross else self.own(values, mask)
+        if self.cross:
+            future = values.new_full((values.shape[1],) * 2, -math.inf).triu(1)
+            values = self.cross(self.own(values, future), mask, memory)
+        else:
+            values = self.own(values, mask)
         return values + _dropout(self.narrow(functional.relu(self.widen(self.norm(values)))))
 
 
@@ -85,7 +90,7 @@ class Transformer(nn.Module):
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """The mean loss on a batch. `target` opens with <s> and closes with </s>."""
-        mask = (source != PADDING)[:, None, None, :]
+        mask = (source != PADDING)[:, None, None, :].to(torch.bfloat16).log()
         memory = self._embedded(source)
         for layer in self.encoder:
             memory = layer(memory, mask)
@@ -101,7 +106,10 @@ class Transformer(nn.Module):
         spec = TransformerSpec.from_config((ENCODER_LAYERS, DECODER_LAYERS), HEADS, pre_norm=True)
         embedding = _array(self.embedding.weight)
         spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = embedding
-        for side, layers, norm in ((spec.encoder, self.encoder, self.encoder_norm), (spec.decoder, self.decoder, self.decoder_norm)):
+        for side, layers, norm in (
+            (spec.encoder, self.encoder, self.encoder_norm),
+            (spec.decoder, self.decoder, self.decoder_norm),
+        ):
             side.position_encodings.encodings = _array(self.positions)
             _copy_norm(side.layer_norm, norm)
             for layer_spec, layer in zip(side.layer, layers, strict=True):
@@ -122,7 +130,10 @@ def _copy_norm(spec: Any, norm: nn.LayerNorm) -> None:
 
 
 def _copy_layer(spec: Any, layer: Any) -> None:
-    for attention_spec, attention in ((spec.self_attention, layer.own), *([(spec.attention, layer.cross)] if layer.cross else [])):
+    for attention_spec, attention in (
+        (spec.self_attention, layer.own),
+        *([(spec.attention, layer.cross)] if layer.cross else []),
+    ):
         _copy_norm(attention_spec.layer_norm, attention.norm)
         for linear_spec, linear in zip(attention_spec.linear, attention.linear, strict=True):
             linear_spec.weight = _array(linear.weight)

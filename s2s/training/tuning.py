@@ -44,7 +44,10 @@ def _items(rows: Sequence[Row], to: str, translator: Translator) -> list[_Item]:
 
 
 def _statistics(contest: Contest, candidates: Sequence[Candidate], reference: str) -> Doubles:
-    words = (written(contest.valued(candidate), "", side_of(contest.to), contest.tables.vocabulary) for candidate in candidates)
+    words = (
+        written(contest.valued(candidate), "", side_of(contest.to), contest.tables.vocabulary)
+        for candidate in candidates
+    )
     return chrf_statistics([" ".join(text for text, _ in output) for output in words], reference)
 
 
@@ -59,10 +62,16 @@ def tune_decoder(translator: Translator, rows: Sequence[Row]) -> None:
             for at, item in enumerate(items):
                 drafts = translator.drafts(item.source, to, item.listener, (), _LIST_LENGTH)
                 features[at].append(np.array([draft.features for draft in drafts]))
-                statistics[at].append(_statistics(Contest(item.source, to, translator.tables, drafts, drafts[0], ()), drafts, item.reference))
+                statistics[at].append(
+                    _statistics(
+                        Contest(item.source, to, translator.tables, drafts, drafts[0], ()), drafts, item.reference
+                    )
+                )
             notice(f"Decoder into {to}: chrF++ {chrf(np.sum([lists[-1][0] for lists in statistics], axis=0)):.1f}")
             start = np.array([weights[name] for name in DECODER_FEATURES])
-            found = tuned(start, [np.vstack(lists) for lists in features], [np.vstack(lists) for lists in statistics], free)
+            found = tuned(
+                start, [np.vstack(lists) for lists in features], [np.vstack(lists) for lists in statistics], free
+            )
             weights.update(zip(DECODER_FEATURES, found.round(3).tolist(), strict=True))
 
 
@@ -72,16 +81,24 @@ def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
     for to in TARGETS:
         items, weights = _items(rows, to, translator), translator.weights[to]
         contests = [translator.contest(item.source, to, item.listener) for item in items]
-        statistics = [_statistics(contest, contest.candidates, item.reference) for contest, item in zip(contests, items, strict=True)]
+        statistics = [
+            _statistics(contest, contest.candidates, item.reference)
+            for contest, item in zip(contests, items, strict=True)
+        ]
         start = np.array([weights["reranker"][name] for name in RERANKER_FEATURES])
         found = tuned(start, [contest.features for contest in contests], statistics, range(1, len(start)))
         weights["reranker"] = dict(zip(RERANKER_FEATURES, found.round(3).tolist(), strict=True))
 
         chosen = [translator.ranked(contest, 1)[0][0] for contest in contests]
-        notice(f"Reranker into {to}: chrF++ {chrf(np.sum([found[at] for found, at in zip(statistics, chosen, strict=True)], axis=0)):.1f}")
+        notice(
+            f"Reranker into {to}: chrF++ {chrf(np.sum([found[at] for found, at in zip(statistics, chosen, strict=True)], axis=0)):.1f}"
+        )
         right = []
         for contest, item, at in zip(contests, items, chosen, strict=True):
-            roots = {vocabulary.root(token.text, side_of(to)) for token in vocabulary.tokens(item.reference.split(), side_of(to))}
+            roots = {
+                vocabulary.root(token.text, side_of(to))
+                for token in vocabulary.tokens(item.reference.split(), side_of(to))
+            }
             right += [vocabulary.root(token, side_of(to)) in roots for token in contest.candidates[at].tokens]
         table = np.vstack([contest.confidence_features(at) for contest, at in zip(contests, chosen, strict=True)])
         fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(table, right).coef_[0]
@@ -89,4 +106,6 @@ def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
 
 
 def save_weights(translator: Translator) -> None:
-    data_path("translation", "weights.json").write_text(json.dumps(translator.weights, indent=1) + "\n", encoding="utf-8")
+    data_path("translation", "weights.json").write_text(
+        json.dumps(translator.weights, indent=1) + "\n", encoding="utf-8"
+    )

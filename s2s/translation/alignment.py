@@ -35,7 +35,9 @@ class Ragged:
         return np.diff(self.starts)
 
     def only(self, chosen: NDArray[np.bool_]) -> "Ragged":
-        return Ragged(self.words[np.repeat(chosen, self.lengths)], np.concatenate(([0], np.cumsum(self.lengths[chosen]))))
+        return Ragged(
+            self.words[np.repeat(chosen, self.lengths)], np.concatenate(([0], np.cumsum(self.lengths[chosen])))
+        )
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,10 @@ def _expect(
     """One expectation step. Way 0 makes the right side from the left, and way 1 the left from the right."""
     counts, null_counts, jump_counts = np.zeros(tables.shape), np.zeros(nulls.shape), np.zeros(jumps.shape)
     for pair in range(len(cell_starts) - 1):
-        lefts, rights = left[left_starts[pair] : left_starts[pair + 1]], right[right_starts[pair] : right_starts[pair + 1]]
+        lefts, rights = (
+            left[left_starts[pair] : left_starts[pair + 1]],
+            right[right_starts[pair] : right_starts[pair + 1]],
+        )
         rows, columns, first = len(lefts), len(rights), cell_starts[pair]
         emit_right, emit_left = np.empty((columns, rows)), np.empty((rows, columns))
         null_right, null_left = np.empty(columns), np.empty(rows)

@@ -35,7 +35,9 @@ def problems_in(rows: Sequence[Row], held_out: Sequence[Row], vocabulary: Vocabu
         first = seen.setdefault(f"{key} {row.listener}", row)
         if first is not row:
             yield Problem(row, f"it repeats {first.place}")
-        elif ARABIC_LETTER.search(row.text["en"]) or not all(_ARABIC_TEXT.fullmatch(row.text[variety]) for variety in VARIETIES):
+        elif ARABIC_LETTER.search(row.text["en"]) or not all(
+            _ARABIC_TEXT.fullmatch(row.text[variety]) for variety in VARIETIES
+        ):
             yield Problem(row, "a column has the wrong script, or vowel marks")
         elif process.extractOne(key, tests, scorer=fuzz.ratio, score_cutoff=_NEAR) or any(
             sentence_key(row.text[variety]) in arabic_tests for variety in VARIETIES

@@ -58,7 +58,9 @@ def decode(
         tokens = tuple(token for token, _ in pairs)
         if demands.allow(tokens):
             values = np.concatenate([features[path].sum(0), path_features(lattice, model, path)])
-            candidates.append(Candidate(tokens, tuple(link for _, link in pairs), derivation, values, float(values @ vector)))
+            candidates.append(
+                Candidate(tokens, tuple(link for _, link in pairs), derivation, values, float(values @ vector))
+            )
     return sorted(candidates, key=lambda candidate: -candidate.score)[:count]
 
 
@@ -69,19 +71,28 @@ def _with_required(options: list[Option], length: int, demands: Demands) -> tupl
     masks = [(1 << option.end) - (1 << option.start) for option in options]
     for bit, phrase in enumerate(demands.required, length):
         holders = [at for at, option in enumerate(options) if contains(option.tokens, phrase)]
-        options = [*options, *(options[at] for at in holders), Option.made(0, 0, phrase, (-1,) * len(phrase), _INSERTION)]
+        options = [
+            *options,
+            *(options[at] for at in holders),
+            Option.made(0, 0, phrase, (-1,) * len(phrase), _INSERTION),
+        ]
         masks += [*(masks[at] | 1 << bit for at in holders), 1 << bit]
     return options, masks
 
 
-def _lattice(source: Source, options: Sequence[Option], masks: list[int], scores: Doubles, required: int, tables: Tables) -> Lattice:
+def _lattice(
+    source: Source, options: Sequence[Option], masks: list[int], scores: Doubles, required: int, tables: Tables
+) -> Lattice:
     length = len(source.tokens)
     # Nothing moves across a comma, so a clause keeps its own words, its "not" among them.
     stops = np.array([*(at for at, text in enumerate(source.texts) if text in (",", QUESTION)), length])
     unseen: dict[str, int] = {}
     numbers = tables.numbers
     spelt = Ragged.of(
-        [[numbers.get(token) or unseen.setdefault(token, len(numbers) + len(unseen)) for token in option.tokens] for option in options]
+        [
+            [numbers.get(token) or unseen.setdefault(token, len(numbers) + len(unseen)) for token in option.tokens]
+            for option in options
+        ]
     )
     return Lattice(
         length,

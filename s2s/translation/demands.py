@@ -41,12 +41,21 @@ class Demands:
 
         senses = []
         for sense in (constraint for constraint in constraints if isinstance(constraint, HasSense)):
-            inside = [at for at, token in enumerate(source.tokens) if token.span.overlaps(sense.span) and token.text != ","]
+            inside = [
+                at for at, token in enumerate(source.tokens) if token.span.overlaps(sense.span) and token.text != ","
+            ]
             stems = [at for at in inside if "+" not in source.tokens[at].text] or inside
             if stems:
                 senses.append(Sense(stems[0], stems[-1] + 1, tuple(filter(None, map(phrase, sense.renderings)))))
         required, forbidden = (
-            tuple(filter(None, dict.fromkeys(phrase(constraint.text) for constraint in constraints if isinstance(constraint, kind))))
+            tuple(
+                filter(
+                    None,
+                    dict.fromkeys(
+                        phrase(constraint.text) for constraint in constraints if isinstance(constraint, kind)
+                    ),
+                )
+            )
             for kind in (MustContain, MustNotContain)
         )
         values = {token.value for token in source.tokens}

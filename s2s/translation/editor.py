@@ -50,7 +50,9 @@ class Subwords:
 
     @staticmethod
     def tokens(pieces: Pieces) -> list[str]:
-        return "".join(f" {piece} " if piece in CONTROLS else piece for piece in pieces).replace(_WORD_START, " ").split()
+        return (
+            "".join(f" {piece} " if piece in CONTROLS else piece for piece in pieces).replace(_WORD_START, " ").split()
+        )
 
 
 class Editor:

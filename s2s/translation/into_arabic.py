@@ -20,7 +20,13 @@ class IntoArabic:
     """The rules for one sentence."""
 
     def __init__(self, tables: Tables, texts: Sequence[str], to: str, listener: str) -> None:
-        self.tables, self.vocabulary, self.texts, self.to, self.listener = tables, tables.vocabulary, texts, to, listener
+        self.tables, self.vocabulary, self.texts, self.to, self.listener = (
+            tables,
+            tables.vocabulary,
+            texts,
+            to,
+            listener,
+        )
         self.grammar = knowledge(to, "grammar")
         column = list(SECOND_PERSON).index(listener)
         self.addressed = {form: row[column] for row in self.grammar["listener_forms"] for form in row}
@@ -77,7 +83,11 @@ class IntoArabic:
             yield tuple(token for word in lemma.words for token in self.vocabulary.arabic_word(word))
 
     def _number(self, lemma: Lemma, form: str, at: int) -> str:
-        return "plural" if form == "plural" and form in lemma.forms and NUMBER not in self.texts[max(at - 1, 0) : at] else "singular"
+        return (
+            "plural"
+            if form == "plural" and form in lemma.forms and NUMBER not in self.texts[max(at - 1, 0) : at]
+            else "singular"
+        )
 
     def _noun(self, lemma: Lemma, number: str, definite: bool) -> tuple[str, ...]:
         head, *rest = self._words(lemma, number)
@@ -98,13 +108,19 @@ class IntoArabic:
         modifiers: list[tuple[int, str, list[Pairing]]] = []
         for start in range(head, max(head - 3, -1), -1):
             if start < head:
-                found = {part: lemmas for part, name, lemmas in _lemmas(self.tables, self.to, self.texts[start]) if name in ("plain", "singular")}
+                found = {
+                    part: lemmas
+                    for part, name, lemmas in _lemmas(self.tables, self.to, self.texts[start])
+                    if name in ("plain", "singular")
+                }
                 part = next((part for part in ("adjective", "noun") if part in found), None)
                 if not part or self.texts[start] in word_set("en", "function_words"):
                     return
                 modifiers.append((start, part, found[part][: 3 - len(modifiers) - 1]))
             before = self.texts[start - 1] if start else ""
-            openers = [""] * bool(modifiers) + [before] * (before in ("the", "a", "an", "two") or before in self.grammar["possessives"])
+            openers = [""] * bool(modifiers) + [before] * (
+                before in ("the", "a", "an", "two") or before in self.grammar["possessives"]
+            )
             for opener, noun, *chosen in product(openers, nouns, *(lemmas for _, _, lemmas in modifiers)):
                 first = start - bool(opener)
                 parts = [(at - first, part, pairing) for (at, part, _), pairing in zip(modifiers, chosen, strict=True)]
@@ -113,7 +129,9 @@ class IntoArabic:
                 forward, backward = noun.chances
                 for pairing in chosen:
                     forward, backward = forward * pairing.forward, backward * pairing.backward
-                yield Option.made(first, end, tokens, links, (forward, backward), from_lexicon=1 + len(chosen), from_grammar=1)
+                yield Option.made(
+                    first, end, tokens, links, (forward, backward), from_lexicon=1 + len(chosen), from_grammar=1
+                )
 
     def _noun_phrase(
         self, opener: str, noun: Lemma, number: str, head: int, modifiers: list[tuple[int, str, Pairing]]
@@ -130,7 +148,9 @@ class IntoArabic:
             words = [word for word in words if word[0] != ARTICLE]
             bound = noun.forms.get(f"{number}.bound")
             words[0] = (bound or words[0][0], head)
-            at = next((at for at in range(1, len(words)) if not compound and self._is_adjective(words[at][0])), len(words))
+            at = next(
+                (at for at in range(1, len(words)) if not compound and self._is_adjective(words[at][0])), len(words)
+            )
             words[at:at] = [(self.addressed.get(owner, owner), 0), *([(ARTICLE, -1)] if at < len(words) else [])]
         # A plural that is not of people takes a feminine adjective.
         gender = "feminine" if noun.feminine or number == "plural" else "masculine"
@@ -146,7 +166,9 @@ def _lemmas(tables: Tables, to: str, phrase: str) -> list[tuple[str, str, list[P
     listed: dict[tuple[str, str, str], list[tuple[str, Lemma]]] = {}
     for reading in tables.vocabulary.readings(phrase, "en"):
         entry = reading.entry
-        listed.setdefault((entry.part_of_speech, reading.form, entry.english), []).append((entry.english, entry.lemmas[to]))
+        listed.setdefault((entry.part_of_speech, reading.form, entry.english), []).append(
+            (entry.english, entry.lemmas[to])
+        )
     return [(part, form, pairings(tables, to, tuple(pairs))) for (part, form, _), pairs in listed.items()]
 
 

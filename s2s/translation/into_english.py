@@ -102,7 +102,9 @@ class IntoEnglish:
         endings: list[tuple[int, Pairing | None]] = [(end, None)] if opener else []
         for last, match in self._matches(after):
             # A definite noun before an indefinite adjective is a whole sentence: "the road (is) closed".
-            if (match.part_of_speech == "adjective" and (after > end) == bool(opener)) or (match.part_of_speech == "noun" and not opener):
+            if (match.part_of_speech == "adjective" and (after > end) == bool(opener)) or (
+                match.part_of_speech == "noun" and not opener
+            ):
                 endings.append((last, match.pairings[0]))
         for (last, modifier), pairing in product(endings, noun.pairings[:2]):
             words = opener or ([("the", end - start)] if after > end else [])
@@ -121,10 +123,15 @@ def _lemmas(tables: Tables, token: str) -> list[_Match]:
     for reading in vocabulary.readings(token, "ar"):
         lemma = reading.lemma
         if lemma.part_of_speech != "other":
-            rest = tuple(part for word in lemma.rest(reading.form) for part in vocabulary.arabic_word(word) if part != ARTICLE)
+            rest = tuple(
+                part for word in lemma.rest(reading.form) for part in vocabulary.arabic_word(word) if part != ARTICLE
+            )
             forms, listed = found.setdefault((rest, lemma.part_of_speech, lemma.citation), ({}, {}))
             forms[reading.form] = listed[reading.entry.english, lemma] = None
-    return [_Match(rest, part, tuple(forms), pairings(tables, "en", tuple(listed))) for (rest, part, _), (forms, listed) in found.items()]
+    return [
+        _Match(rest, part, tuple(forms), pairings(tables, "en", tuple(listed)))
+        for (rest, part, _), (forms, listed) in found.items()
+    ]
 
 
 @lru_cache(maxsize=16)

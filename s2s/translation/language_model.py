@@ -74,7 +74,9 @@ def _discounts(counts: Longs) -> Floats:
     """What is taken from a count of 0, 1, 2, and 3 or more (Chen and Goodman 1998)."""
     n = np.bincount(np.minimum(counts, 5), minlength=6) + 1.0
     ratio = n[1] / (n[1] + 2 * n[2])
-    return np.array([0, *(np.clip(k - (k + 1) * ratio * n[k + 1] / n[k], 0.1, k - 0.05) for k in (1, 2, 3))], np.float32)
+    return np.array(
+        [0, *(np.clip(k - (k + 1) * ratio * n[k + 1] / n[k], 0.1, k - 0.05) for k in (1, 2, 3))], np.float32
+    )
 
 
 @njit(cache=True, inline="always")

@@ -34,7 +34,8 @@ def pairings(tables: Tables, to: str, listed: tuple[tuple[str, Lemma], ...]) -> 
     for rank, (word, other) in enumerate(listed):
         parts = word.split(), [other.citation, *(vocabulary.arabic_word(rest)[-1] for rest in other.words[1:])]
         left, right = (
-            np.array([tables.root_number(part, language) for part in side]) for side, language in zip(parts, ("en", "ar"), strict=True)
+            np.array([tables.root_number(part, language) for part in side])
+            for side, language in zip(parts, ("en", "ar"), strict=True)
         )
         sources, targets = (right, left) if to == "en" else (left, right)
         forward, backward = table.between(sources[:, None], targets[None, :])
@@ -47,7 +48,9 @@ def pairings(tables: Tables, to: str, listed: tuple[tuple[str, Lemma], ...]) -> 
         for reading in vocabulary.readings(tables.words[number], "en" if to == "en" else "ar"):
             if chances[0] > _LEARNED_CHANCE and _is_cited(reading, tables.words[number], lemma.part_of_speech, to):
                 pair = (reading.entry.english, lemma) if to == "en" else (english, reading.lemma)
-                if not any(known.lemma.citation == pair[1].citation and known.english == pair[0] for known in found.values()):
+                if not any(
+                    known.lemma.citation == pair[1].citation and known.english == pair[0] for known in found.values()
+                ):
                     found[pair[0], " ".join(pair[1].words)] = Pairing(*pair, *chances)
     return sorted(found.values(), key=lambda pairing: -pairing.forward)[:_KEPT]
 

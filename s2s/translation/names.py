@@ -39,7 +39,9 @@ def is_capitalised(tokens: Sequence[Token], at: int, words: Sequence[str]) -> bo
     """Whether its capital says anything: the first word has one anyway, and so has shouted or title-case text."""
     word = words[tokens[at].span.start].lstrip("\"'“‘(")
     mixed = any(other[:1].islower() for other in words) or len(words) <= 3
-    return at > 0 and mixed and word[:1].isupper() and not word.isupper() and tokens[at].text != "i" and "'m" not in word
+    return (
+        at > 0 and mixed and word[:1].isupper() and not word.isupper() and tokens[at].text != "i" and "'m" not in word
+    )
 
 
 def spelt(texts: Sequence[str], written: str, to: str, vocabulary: Vocabulary) -> str:

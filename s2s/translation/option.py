@@ -24,7 +24,13 @@ class Option(NamedTuple):
 
     @classmethod
     def made(
-        cls, start: int, end: int, tokens: tuple[str, ...], links: tuple[int, ...], chances: tuple[float, float], **more: float
+        cls,
+        start: int,
+        end: int,
+        tokens: tuple[str, ...],
+        links: tuple[int, ...],
+        chances: tuple[float, float],
+        **more: float,
     ) -> "Option":
         """An option that is not from the phrase table. `chances` are its forward and backward probabilities."""
         forward, backward = map(math.log, chances)

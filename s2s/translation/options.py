@@ -37,7 +37,9 @@ def options_for(source: Source, to: str, listener: str, demands: Demands, tables
             or option.start >= sense.end
             or (option.start <= sense.start and option.end >= sense.end and demands.renders(option.tokens, sense))
         ]
-        options += [Option.made(sense.start, sense.end, words, (0,) * len(words), (0.1, 0.1)) for words in sense.renderings]
+        options += [
+            Option.made(sense.start, sense.end, words, (0,) * len(words), (0.1, 0.1)) for words in sense.renderings
+        ]
     settled = {at for sense in demands.senses for at in range(sense.start, sense.end)}
     settled |= {option.start for option in options if option.end == option.start + 1}
     for at in sorted(set(range(len(texts))) - settled):
@@ -75,7 +77,9 @@ def _from_table(tables: Tables, to: str, phrase: tuple[str, ...]) -> list[Option
     for (origin, start, end), numbers in zip(places, scores, strict=True):
         tokens = tuple(tables.words[number] for number in table.target[start:end].tolist())
         links = [link - origin if link >= 0 else -1 for link in table.aligned_to[start:end].tolist()]
-        if sorted(token for token in tokens if token in _CARRIED) != carried or not _keeps_facts(phrase, tokens, to, tables):
+        if sorted(token for token in tokens if token in _CARRIED) != carried or not _keeps_facts(
+            phrase, tokens, to, tables
+        ):
             continue
         if carried and not _link_placeholders(phrase, tokens, links):
             continue
@@ -105,7 +109,9 @@ def _keeps_facts(phrase: Sequence[str], tokens: Sequence[str], to: str, tables: 
     if not any(has_fact_words(texts, language, tables.vocabulary) for texts, language in sides):
         return True
     span = WordSpan(0, 0)
-    one, other = (facts_in([Token(text, span) for text in texts], language, tables.vocabulary) for texts, language in sides)
+    one, other = (
+        facts_in([Token(text, span) for text in texts], language, tables.vocabulary) for texts, language in sides
+    )
     return not any(fact.kind != "unit" for fact in (*unmatched(one, other), *unmatched(other, one)))
 
 
@@ -114,7 +120,8 @@ def _variant_options(source: Source, variant: Variant, to: str, listener: str, t
     start, end = source.places_of(variant.word).start, source.places_of(variant.word).stop
     # A number, negation or side is never changed without asking.
     if tuple(texts[start:end]) == variant.tokens or any(
-        has_fact_words(words, source.language, tables.vocabulary, any_kind=True) for words in (texts[start:end], variant.tokens)
+        has_fact_words(words, source.language, tables.vocabulary, any_kind=True)
+        for words in (texts[start:end], variant.tokens)
     ):
         return
     last = start + len(variant.tokens)
@@ -133,7 +140,9 @@ def _stopgaps(text: str, at: int, to: str, demands: Demands, tables: Tables) -> 
     options = [
         Option.made(at, at + 1, (tables.words[number],), (0,), (forward / 10, backward / 10))
         for number, forward, backward, _ in found[:3]
-        if number and tables.words[number] not in _CARRIED and _keeps_facts((text,), (tables.words[number],), to, tables)
+        if number
+        and tables.words[number] not in _CARRIED
+        and _keeps_facts((text,), (tables.words[number],), to, tables)
     ]
     if text in word_set(language, "function_words") or "+" in text:
         options.append(Option.made(at, at + 1, (), (), (0.01, 0.01)))

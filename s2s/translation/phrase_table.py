@@ -50,7 +50,9 @@ def count_phrase_table(
     found = _extract(source.words, source.starts, target.words, target.starts, np.unique(links.sentence), *reach)
     source_key, target_key, source_start, source_end, target_start, target_end, before, after = found.T
 
-    lexical = np.hstack([target_sums[target_end] - target_sums[target_start], source_sums[source_end] - source_sums[source_start]])
+    lexical = np.hstack(
+        [target_sums[target_end] - target_sums[target_start], source_sums[source_end] - source_sums[source_start]]
+    )
     _, pair, counts = np.unique(source_key * 31 + target_key * _HASH_STEP, return_inverse=True, return_counts=True)
     # The best aligned example stands for each pair.
     quality, best = lexical[:, 0] + lexical[:, 2], np.full(len(counts), -np.inf)

@@ -6,7 +6,13 @@ from collections.abc import Sequence
 def _cues(tokens: Sequence[str]) -> list[str]:
     # A question may open after a comma, as in "sir, are you hurt".
     opens = [0, *(at + 1 for at, token in enumerate(tokens) if token == ",")][-1]
-    return [*set(tokens), "^" + tokens[0], "^" + " ".join(tokens[:2]), "," + " ".join(tokens[opens : opens + 2]), tokens[-1] + "$"]
+    return [
+        *set(tokens),
+        "^" + tokens[0],
+        "^" + " ".join(tokens[:2]),
+        "," + " ".join(tokens[opens : opens + 2]),
+        tokens[-1] + "$",
+    ]
 
 
 def train_question_weights(sentences: Sequence[Sequence[str]], is_question: Sequence[bool]) -> dict[str, float]:
@@ -15,9 +21,13 @@ def train_question_weights(sentences: Sequence[Sequence[str]], is_question: Sequ
     from sklearn.linear_model import LogisticRegression
 
     counter = CountVectorizer(analyzer=_cues, min_df=2)
-    model = LogisticRegression(C=3, solver="liblinear", random_state=0).fit(counter.fit_transform(sentences), is_question)
+    model = LogisticRegression(C=3, solver="liblinear", random_state=0).fit(
+        counter.fit_transform(sentences), is_question
+    )
     weights = zip(counter.get_feature_names_out(), model.coef_[0], strict=True)
-    return {cue: round(float(weight), 2) for cue, weight in weights if abs(weight) > 0.1} | {"": float(model.intercept_[0])}
+    return {cue: round(float(weight), 2) for cue, weight in weights if abs(weight) > 0.1} | {
+        "": float(model.intercept_[0])
+    }
 
 
 def is_question(tokens: Sequence[str], weights: dict[str, float]) -> bool:

@@ -22,7 +22,16 @@ RERANKER_FEATURES = (
     *("editor", "language_model", "words", "lexical_forward", "lexical_backward"),
     *("dropped", "invented", "decoder", "consensus", "changed"),
 )
-CONFIDENCE_FEATURES = ("constant", "editor", "log_editor", "agreement", "lexical", "in_draft", "function_word", "sentence")
+CONFIDENCE_FEATURES = (
+    "constant",
+    "editor",
+    "log_editor",
+    "agreement",
+    "lexical",
+    "in_draft",
+    "function_word",
+    "sentence",
+)
 _RELATED = 0.04  # the least lexical weight by which one word stands for another
 _FURTHEST_BEHIND = 6.0  # the decoder feature of a candidate that it did not propose
 
@@ -45,10 +54,13 @@ class Contest:
 
     @cached_property
     def _lexical(self) -> tuple[Doubles, Doubles]:
-        """Both lexical weights between each source token and each target token. """
+        """Both lexical weights between each source token and each target token."""
         sources = np.array([self.tables.root_number(text, self.source.language) for text in self.source.texts])
         targets = np.array([self.tables.root_number(token, side_of(self.to)) for token in self._columns], np.int32)
-        forward, backward = (weights.astype(float) for weights in self.tables.directions[self.to].words.between(sources[:, None], targets))
+        forward, backward = (
+            weights.astype(float)
+            for weights in self.tables.directions[self.to].words.between(sources[:, None], targets)
+        )
         for option in self.draft.derivation:
             # A dictionary entry stands for its source as a whole, whatever the corpus says.
             if option.feature("from_lexicon"):
@@ -83,7 +95,9 @@ class Contest:
 
     def valued(self, candidate: Candidate) -> list[Token]:
         """Its tokens, with the source words behind them and the values of the placeholders."""
-        behind = [self.source.tokens[link] if link >= 0 else Token("", WordSpan(0, 0)) for link in self.links(candidate)]
+        behind = [
+            self.source.tokens[link] if link >= 0 else Token("", WordSpan(0, 0)) for link in self.links(candidate)
+        ]
         return [
             Token(text, source.span, source.value if text in PLACEHOLDERS else "")
             for text, source in zip(candidate.tokens, behind, strict=True)
@@ -151,7 +165,14 @@ class Contest:
                 np.ones(len(logs)),
                 np.exp(logs),
                 np.maximum(logs, -8),
-                [sum(share for share, other in zip(self._belief, self.candidates, strict=True) if token in other.tokens) for token in candidate.tokens],
+                [
+                    sum(
+                        share
+                        for share, other in zip(self._belief, self.candidates, strict=True)
+                        if token in other.tokens
+                    )
+                    for token in candidate.tokens
+                ],
                 np.sqrt(self._lexical[0][:, [self._columns[token] for token in candidate.tokens]].max(0)),
                 [token in self.draft.tokens for token in candidate.tokens],
                 [not _is_content(token, side_of(self.to)) for token in candidate.tokens],

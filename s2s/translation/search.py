@@ -65,7 +65,9 @@ def _outlook(lattice: Lattice, model: LanguageModel, weight: float) -> tuple[Dou
     for width in range(2, lattice.length + 1):
         for start in range(lattice.length - width + 1):
             for middle in range(start + 1, start + width):
-                best[start, start + width] = max(best[start, start + width], best[start, middle] + best[middle, start + width])
+                best[start, start + width] = max(
+                    best[start, start + width], best[start, middle] + best[middle, start + width]
+                )
     return alone, best
 
 

@@ -81,11 +81,17 @@ def prepared(hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint],
     sources = []
     for sentence in sentences_of(tokens):
         marked = marker.with_unknown(marker.with_names(list(sentence.tokens)))
-        mark = sentence.mark or ("?" if is_question([token.text for token in marked], tables.question_weights[language]) else ".")
+        mark = sentence.mark or (
+            "?" if is_question([token.text for token in marked], tables.question_weights[language]) else "."
+        )
         for number, piece in enumerate(_pieces(marked, mark)):
-            opening = [Token(QUESTION, WordSpan(marked[0].span.start, marked[0].span.start))] * (mark == "?" and not number)
+            opening = [Token(QUESTION, WordSpan(marked[0].span.start, marked[0].span.start))] * (
+                mark == "?" and not number
+            )
             variants = sorted(_variants(piece.tokens, hypothesis, tables), key=lambda variant: -variant.chance)
-            sources.append(Source((*opening, *piece.tokens), piece.mark, language, tuple(variants[:_MOST_ALTERNATIVES])))
+            sources.append(
+                Source((*opening, *piece.tokens), piece.mark, language, tuple(variants[:_MOST_ALTERNATIVES]))
+            )
     return Utterance(tuple(sources), tuple(marker.unknown), tuple(marker.guessed))
 
 
@@ -93,7 +99,13 @@ class _Marker:
     """Puts placeholders in the place of what must not be translated."""
 
     def __init__(self, words: list[str], language: str, to: str, tables: Tables) -> None:
-        self.words, self.language, self.to, self.tables, self.vocabulary = words, language, to, tables, tables.vocabulary
+        self.words, self.language, self.to, self.tables, self.vocabulary = (
+            words,
+            language,
+            to,
+            tables,
+            tables.vocabulary,
+        )
         self.unknown: list[WordSpan] = []
         self.guessed: list[WordSpan] = []
 
@@ -102,10 +114,16 @@ class _Marker:
         texts = [token.value or token.text for token in tokens]
         written = " ".join(re.sub(r"^\W+|('s)?\W*$", "", unmarked(word)) for word in self.words[span.start : span.end])
         if self.language == "ar" and span.end == span.start + 1:
-            written = joined_word(texts) if not written.endswith(joined_word(texts)[-2:]) or len(written) > len(joined_word(texts)) else written
+            written = (
+                joined_word(texts)
+                if not written.endswith(joined_word(texts)[-2:]) or len(written) > len(joined_word(texts))
+                else written
+            )
         elif self.language == "en" and len(texts) == 1 and texts[0] in written.lower() != texts[0]:
             written = texts[0]
-        return Token(NAME, span, spelling or names.spelt(texts, written or " ".join(texts), side_of(self.to), self.vocabulary))
+        return Token(
+            NAME, span, spelling or names.spelt(texts, written or " ".join(texts), side_of(self.to), self.vocabulary)
+        )
 
     def constrained(self, tokens: list[Token], constraint: IsName | IsNumber) -> list[Token]:
         inside = [at for at, token in enumerate(tokens) if token.span.overlaps(constraint.span)]
@@ -139,7 +157,9 @@ class _Marker:
             if tokens[at].value or is_enclitic("".join(texts[end : end + 1])):
                 is_name = False
             elif at in known and not common:
-                is_name = introduced or self._links(texts[end - 1]) < _FAMILIAR or (end > at + 1 and self.language == "en")
+                is_name = (
+                    introduced or self._links(texts[end - 1]) < _FAMILIAR or (end > at + 1 and self.language == "en")
+                )
             elif at in known:
                 is_name = capital or (introduced and self.language == "ar") or end > at + 2
             else:
@@ -148,7 +168,9 @@ class _Marker:
                 result.append(tokens[at])
             elif follows_name:
                 name = self.name(tokens[at:end])
-                result[-1] = Token(NAME, WordSpan(result[-1].span.start, name.span.end), f"{result[-1].value} {name.value}")
+                result[-1] = Token(
+                    NAME, WordSpan(result[-1].span.start, name.span.end), f"{result[-1].value} {name.value}"
+                )
             else:
                 result.append(self.name(tokens[at:end]))
             at = end if is_name else at + 1
@@ -163,7 +185,11 @@ class _Marker:
                 continue
             # The article is part of an unknown name, and misspelling may have made it up.
             whole = [result.pop(), token] if result and result[-1].text == "ال+" else [token]
-            near = nearest_known(joined_word([part.text for part in whole]), self.vocabulary) if self.language == "ar" else None
+            near = (
+                nearest_known(joined_word([part.text for part in whole]), self.vocabulary)
+                if self.language == "ar"
+                else None
+            )
             if near and not names.is_introduced(texts, at, "ar"):
                 result += [Token(text, token.span) for text in self.vocabulary.arabic_word(near)]
                 self.guessed.append(token.span)
@@ -174,15 +200,24 @@ class _Marker:
 
     def _links(self, text: str) -> int:
         table = self.tables.directions[self.to].words
-        return sum(count for number, _, _, count in table.translations(self.tables.root_number(text, self.language)) if number)
+        return sum(
+            count for number, _, _, count in table.translations(self.tables.root_number(text, self.language)) if number
+        )
 
     def _translatable(self, texts: list[str], at: int) -> bool:
         text = texts[at]
-        if text in word_set(self.language, "function_words") or "+" in text or self.vocabulary.readings(text, self.language):
+        if (
+            text in word_set(self.language, "function_words")
+            or "+" in text
+            or self.vocabulary.readings(text, self.language)
+        ):
             return True
-        return self._links(text) > 0 or (self.language == "en" and any(
-            " ".join(texts[start : start + 2]) in self.vocabulary.english for start in (at - 1, at) if start >= 0
-        ))
+        return self._links(text) > 0 or (
+            self.language == "en"
+            and any(
+                " ".join(texts[start : start + 2]) in self.vocabulary.english for start in (at - 1, at) if start >= 0
+            )
+        )
 
 
 def _pieces(tokens: list[Token], mark: str) -> Iterator[Sentence]:

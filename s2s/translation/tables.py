@@ -65,7 +65,10 @@ def train_tables(rows: Sequence[Row]) -> tuple[Tables, Bitext]:
     vocabulary = Vocabulary.build((row.text["en"] for row in rows), arabic)
     bitext = aligned_bitext(rows, vocabulary)
     directions = {target: count_direction(bitext, target, np.ones(len(bitext.row), bool)) for target in TARGETS}
-    questions = {"en": _question_weights(bitext, bitext.english, ~bitext.iraqi), "ar": _question_weights(bitext, bitext.arabic, True)}
+    questions = {
+        "en": _question_weights(bitext, bitext.english, ~bitext.iraqi),
+        "ar": _question_weights(bitext, bitext.arabic, True),
+    }
     return Tables(vocabulary, bitext.words, questions, directions), bitext
 
 
@@ -128,7 +131,9 @@ def compile_tables(*, again: bool = False) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.parent / "lock"):
             if again or not folder.exists():
-                notice("Compiling the built-in translator from its corpus. This is done once, and takes about a minute.")
+                notice(
+                    "Compiling the built-in translator from its corpus. This is done once, and takes about a minute."
+                )
                 with console.status("Aligning words and counting phrases"):
                     tables = train_tables(corpus_rows())[0]
                 for old in folder.parent.glob("*/"):
@@ -136,7 +141,9 @@ def compile_tables(*, again: bool = False) -> Path:
                 save_tables(tables, folder.with_suffix(".part"))
                 folder.with_suffix(".part").rename(folder)
     except OSError as error:
-        raise ModelError(f"Cannot write the translator to {folder.parent}: {error.strerror}. S2S_CACHE moves it.") from error
+        raise ModelError(
+            f"Cannot write the translator to {folder.parent}: {error.strerror}. S2S_CACHE moves it."
+        ) from error
     return folder
 
 
@@ -162,7 +169,9 @@ def read_tables(folder: Path) -> Tables:
         kinds = PhraseTable, WordTable, LanguageModel
         directions = {target: Direction(*(table(target, kind) for kind in kinds)) for target in TARGETS}
     except (OSError, ValueError, EOFError) as error:
-        raise ModelError(f"The translator's tables in {folder} are damaged. Run `s2s train` to rebuild them.") from error
+        raise ModelError(
+            f"The translator's tables in {folder} are damaged. Run `s2s train` to rebuild them."
+        ) from error
     return Tables(Vocabulary(**vocabulary), words, questions, directions)
 
 

@@ -39,7 +39,9 @@ class Translator:
         self.tables, self.weights, self.engine = tables, weights, engine
         self.editor = None if engine == "phrase" else editor
 
-    def translate(self, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man") -> Translation:
+    def translate(
+        self, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man"
+    ) -> Translation:
         return self.best(1, hypothesis, to, constraints, listener)[0]
 
     def best(
@@ -50,21 +52,32 @@ class Translator:
         utterance = prepared(hypothesis, to, constraints, self.tables)
         found = [Translation(to, (), unknown=utterance.unknown, guessed=utterance.guessed)]
         opens_sentence = True
-        for source, own in zip(utterance.sources, self._shared_out(constraints, utterance.sources, to, listener), strict=True):
+        for source, own in zip(
+            utterance.sources, self._shared_out(constraints, utterance.sources, to, listener), strict=True
+        ):
             contest = self.contest(source, to, listener, own, count)
-            sentences = [self._translation(contest, at, score, opens_sentence) for at, score in self.ranked(contest, count)]
-            found = sorted((before + sentence for before in found for sentence in sentences), key=lambda both: (len(both.faults), -both.score))[:count]
+            sentences = [
+                self._translation(contest, at, score, opens_sentence) for at, score in self.ranked(contest, count)
+            ]
+            found = sorted(
+                (before + sentence for before in found for sentence in sentences),
+                key=lambda both: (len(both.faults), -both.score),
+            )[:count]
             opens_sentence = bool(source.mark) and source.mark in END_MARKS
         return found
 
-    def drafts(self, source: Source, to: str, listener: str, constraints: Sequence[Constraint], count: int) -> list[Candidate]:
+    def drafts(
+        self, source: Source, to: str, listener: str, constraints: Sequence[Constraint], count: int
+    ) -> list[Candidate]:
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
         drafts = decode(source, to, listener, demands, self.tables, self.weights[to]["decoder"], count)
         if not drafts:
             raise InputError("No translation can keep to all of these constraints.")
         return drafts
 
-    def contest(self, source: Source, to: str, listener: str, constraints: Sequence[Constraint] = (), count: int = 1) -> Contest:
+    def contest(
+        self, source: Source, to: str, listener: str, constraints: Sequence[Constraint] = (), count: int = 1
+    ) -> Contest:
         drafts = self.drafts(source, to, listener, constraints, max(count, _PHRASE_CANDIDATES))
         if readings := {option.reading for option in drafts[0].derivation if option.reading}:
             # The decoder has chosen a path through the confusion network, and both engines now translate that.
@@ -74,7 +87,9 @@ class Translator:
         if not reading:
             return Contest(source, to, self.tables, drafts, drafts[0], ())
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
-        proposals = [candidate for candidate in reading.proposals(_NEURAL_CANDIDATES) if demands.are_met(candidate.tokens)]
+        proposals = [
+            candidate for candidate in reading.proposals(_NEURAL_CANDIDATES) if demands.are_met(candidate.tokens)
+        ]
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
@@ -95,12 +110,16 @@ class Translator:
                 break
         return [(at, float(scores[at])) for at in sorted(faults, key=faults.__getitem__)[:count]]
 
-    def _shared_out(self, constraints: Sequence[Constraint], sources: Sequence[Source], to: str, listener: str) -> list[list[Constraint]]:
+    def _shared_out(
+        self, constraints: Sequence[Constraint], sources: Sequence[Source], to: str, listener: str
+    ) -> list[list[Constraint]]:
         """Each sentence's constraints. A required word goes to the sentence that loses least by having it."""
         own = [[constraint for constraint in constraints if not isinstance(constraint, MustContain)] for _ in sources]
 
         def loss(at: int, required: Constraint) -> float:
-            without, having = (self.drafts(sources[at], to, listener, [*own[at], *more], 1)[0] for more in ([], [required]))
+            without, having = (
+                self.drafts(sources[at], to, listener, [*own[at], *more], 1)[0] for more in ([], [required])
+            )
             return without.score - having.score
 
         for required in (constraint for constraint in constraints if isinstance(constraint, MustContain) and sources):
@@ -118,22 +137,43 @@ class Translator:
             stems = [part for part in parts if "+" not in tokens[part].text and tokens[part].text != ","] or parts
             span = (names[0] if names else tokens[stems[0]]).span
             text = text[0].upper() + text[1:] if opens_sentence and not words else text
-            words.append(TargetWord(text, span if span.indexes else None, float(confidence[stems].min()), names[0].value if names else ""))
+            words.append(
+                TargetWord(
+                    text,
+                    span if span.indexes else None,
+                    float(confidence[stems].min()),
+                    names[0].value if names else "",
+                )
+            )
 
         def words_behind(start: int, end: int) -> WordSpan:
-            return WordSpan(source.tokens[start].span.start, source.tokens[end - 1].span.end) if end > start else WordSpan(0, 0)
+            return (
+                WordSpan(source.tokens[start].span.start, source.tokens[end - 1].span.end)
+                if end > start
+                else WordSpan(0, 0)
+            )
 
         derivation = tuple(
             (words_behind(option.start, option.end), " ".join(token for token in option.tokens if token != QUESTION))
             for option in candidate.derivation
         )
         dropped = tuple(source.tokens[place].span for place in contest.dropped(candidate))
-        return Translation(contest.to, tuple(words), score, derivation, dropped=dropped, faults=tuple(contest.faults(candidate)), readings=source.readings)
+        return Translation(
+            contest.to,
+            tuple(words),
+            score,
+            derivation,
+            dropped=dropped,
+            faults=tuple(contest.faults(candidate)),
+            readings=source.readings,
+        )
 
 
 def check_direction(source: str, to: str) -> None:
     if side_of(source) == side_of(to):
-        raise InputError(f"Cannot translate {LANGUAGES[source]} into {LANGUAGES[to]}: one side must be English and the other Arabic.")
+        raise InputError(
+            f"Cannot translate {LANGUAGES[source]} into {LANGUAGES[to]}: one side must be English and the other Arabic."
+        )
 
 
 def read_weights() -> Weights:
@@ -143,4 +183,5 @@ def read_weights() -> Weights:
 
 @cache
 def load_translator(engine: Engine = "default") -> Translator:
-    return Translator(load_tables(), read_weights(), Editor(data_path("translation", "editor")), engine)
+    folder = data_path("translation", "editor")
+    return Translator(load_tables(), read_weights(), Editor(folder) if folder.exists() else None, engine)

@@ -28,7 +28,12 @@ class WordTable(NamedTuple):
     def translations(self, source: int) -> list[tuple[int, float, float, int]]:
         """Each target root with its two weights and its count, likeliest first."""
         low, high = self.keys.searchsorted([source << 32, source + 1 << 32])
-        columns = (self.keys[low:high] & 0xFFFFFFFF, self.forward[low:high], self.backward[low:high], self.count[low:high])
+        columns = (
+            self.keys[low:high] & 0xFFFFFFFF,
+            self.forward[low:high],
+            self.backward[low:high],
+            self.count[low:high],
+        )
         return sorted(zip(*(column.tolist() for column in columns), strict=True), key=lambda row: -row[1])
 
 

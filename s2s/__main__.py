@@ -1,0 +1,5 @@
+import sys
+
+from s2s.commands.main import main
+
+sys.exit(main())

@@ -1,0 +1,77 @@
+"""`s2s talk --stdio`: one reply line for each request line."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from s2s.audio.files import write_clip
+from s2s.dialogue.conversation import Conversation
+from s2s.dialogue.reply import Reply
+from s2s.errors import InputError, S2SError
+
+LONGEST_REQUEST = 64 * 1024  # bytes
+_FIELDS = ("from", "audio", "text", "to", "listener", "command")
+
+
+def serve(conversation: Conversation) -> None:
+    conversation.warm()
+    # Leave by the usual way, so that the recordings are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    with TemporaryDirectory(prefix="s2s-") as folder:
+        _send({"kind": "ready"})
+        for number, line in enumerate(_lines(), 1):
+            try:
+                reply = _reply(conversation, line)
+                path = Path(folder) / f"{number}.wav"
+                write_clip(path, reply.sound())
+                _send(reply.as_json() | {"audio": str(path)})
+            except S2SError as error:
+                _send(Reply("error", "en", str(error)).as_json() | {"audio": None})
+
+
+def _send(reply: dict[str, Any]) -> None:
+    print(json.dumps(reply, ensure_ascii=False), flush=True)
+
+
+def _lines() -> Iterator[bytes]:
+    """Each line that is not blank. Of one past the limit, only the start is held in memory."""
+    while line := sys.stdin.buffer.readline(LONGEST_REQUEST + 1):
+        rest = line
+        while len(rest) > LONGEST_REQUEST and not rest.endswith(b"\n"):
+            rest = sys.stdin.buffer.readline(LONGEST_REQUEST + 1)
+        if line.strip():
+            yield line
+
+
+def _reply(conversation: Conversation, line: bytes) -> Reply:
+    request = _request(line)
+    if "command" in request:
+        if request["command"].lower() != "new":
+            raise InputError(f'Unknown command {request["command"]!r}: the only one is "new".')
+        return conversation.new()
+    if "from" not in request:
+        raise InputError('The request needs "from": en, ar or acm.')
+    if ("audio" in request) == ("text" in request):
+        raise InputError('The request needs either "audio" or "text", and not both.')
+    turn, content = (conversation.hear, request["audio"]) if "audio" in request else (conversation.say, request["text"])
+    return turn(content, request["from"], to=request.get("to"), listener=request.get("listener"))
+
+
+def _request(line: bytes) -> dict[str, str]:
+    if len(line) > LONGEST_REQUEST:
+        raise InputError(f"The request is longer than the limit of {LONGEST_REQUEST // 1024} KiB.")
+    try:
+        request = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The request is not JSON in UTF-8: {error}.") from error
+    if not isinstance(request, dict):
+        raise InputError('The request must be a JSON object, such as {"from": "en", "text": "Hello"}.')
+    given = {field: request[field] for field in _FIELDS if request.get(field) is not None}
+    for field, value in given.items():
+        if not isinstance(value, str) or (field == "audio" and not value.isprintable()):
+            raise InputError(f'"{field}" must be {"a path" if field == "audio" else "a string"}.')
+    return given

@@ -1,0 +1,98 @@
+"""Names and doubtful words. Either question can end in the other's repair, since the two are easily confused."""
+
+from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.findings import Choice, Finding
+from s2s.dialogue.steps import Answer, Ask, KeepName, Replace, Steps
+from s2s.text.knowledge import knowledge
+from s2s.text.tokens import WordSpan
+
+
+def name(finding: Finding, bridge: Bridge) -> Steps:
+    if finding.cause == "remembered":
+        yield KeepName()
+        return "confirmed earlier"
+    gloss = knowledge(bridge.hypothesis.language, "prompts")["name_gloss"]
+    answer = yield Ask("name", (Choice(gloss),))
+    if answer.kind == "no":
+        return (yield from _not_a_name(finding, bridge))
+    return (yield from _as_name(finding, answer))
+
+
+def word(finding: Finding, bridge: Bridge) -> Steps:
+    """With choices, offer the likely fix first: "Did you say fifteen or fifty?"."""
+    if finding.choices:
+        answer = yield Ask(
+            "word_either" if len(finding.choices) > 1 else "word_likely", finding.choices, takes_words=True
+        )
+        if answer.kind == "yes" and len(finding.choices) == 1:
+            answer = Answer("choice", finding.choices[0])
+        if answer.kind not in ("yes", "no"):
+            return (yield from _repaired(finding, bridge, answer))
+    return (yield from _other_words(finding, bridge))
+
+
+def _not_a_name(finding: Finding, bridge: Bridge) -> Steps:
+    if _is_untranslatable(finding, bridge) or any(
+        word.confidence < 0.5 for word in bridge.words[finding.span.start : finding.span.end]
+    ):
+        return (yield from _other_words(finding, bridge))
+    # Without its capitals the translator reads it as the ordinary word.
+    yield Replace(finding.span, bridge.text_of(finding.span).lower())
+    return "not a name"
+
+
+def _other_words(finding: Finding, bridge: Bridge) -> Steps:
+    prompt = "word_unknown" if _is_untranslatable(finding, bridge) else "word_misheard"
+    answer = yield Ask(prompt, takes_words=True, type="word")
+    if answer.kind == "no":
+        answer = yield Ask("say_again", takes_words=True, type="word")
+    return (yield from _repaired(finding, bridge, answer))
+
+
+def _repaired(finding: Finding, bridge: Bridge, answer: Answer) -> Steps:
+    if answer.kind in ("name", "spelling"):
+        return (yield from _as_name(finding, answer))
+    if answer.kind == "no":
+        return None
+    text = answer.text if answer.choice is None else answer.choice.words or answer.choice.gloss
+    if answer.kind == "yes" or text.lower().strip(".,?!،؟") == bridge.text_of(finding.span).lower():
+        # Hearing it right does not make it translatable.
+        return None if _is_untranslatable(finding, bridge) else "confirmed"
+    if answer.choice:
+        yield Replace(finding.span, text)
+        return "chosen"
+    span = _widened(finding.span, text, bridge)
+    # A recognizer gives every answer a capital, and in mid-sentence that would mark a name.
+    is_common = bridge.translator.tables.vocabulary.capitals.get(text.split()[0].lower().strip(".,?!")) is None
+    yield Replace(span, text[0].lower() + text[1:] if span.start and is_common else text, settles=False)
+    return "replaced"
+
+
+def _as_name(finding: Finding, answer: Answer) -> Steps:
+    if answer.kind == "spelling":
+        yield Replace(finding.span, answer.text)
+    yield KeepName()
+    return "a name"
+
+
+def _widened(span: WordSpan, text: str, bridge: Bridge) -> WordSpan:
+    """People repeat the words next to the ones that they replace: "a bandage" for the word after "a"."""
+    said = [word.lower().strip(".,?!،؟") for word in text.split()]
+    words = [bridge.text_of(WordSpan(at, at + 1)).lower() for at in range(len(bridge.words))]
+    said, words = (["a" if word == "an" else word for word in side] for side in (said, words))
+    before = max(
+        count
+        for count in range(min(len(said) - 1, span.start) + 1)
+        if said[:count] == words[span.start - count : span.start]
+    )
+    after = max(
+        count for count in range(len(said) - before) if said[len(said) - count :] == words[span.end : span.end + count]
+    )
+    return WordSpan(span.start - before, span.end + after)
+
+
+def _is_untranslatable(finding: Finding, bridge: Bridge) -> bool:
+    translation = bridge.translation
+    return any(
+        span.overlaps(finding.span) for span in (*translation.unknown, *translation.guessed, *translation.dropped)
+    )
