@@ -16,7 +16,7 @@ from s2s.recognition.confusion import bare
 from s2s.recognition.features import FRAMES_PER_SECOND, log_mel
 from s2s.recognition.hypothesis import Word
 
-BEAM = 3
+BEAM = 5  # costs a tenth more than 3, since reading the weights takes most of a step
 CONTEXT = 448  # tokens of prompt and text together; the text may have half
 HINT_TOKENS = 96
 TOKENS_PER_SECOND = 14  # more than the fastest speech needs, so a search that uses them all is looping
