@@ -29,7 +29,9 @@ def grams(text: list[list[str]], length: int, vocabulary: Vocabulary) -> Counter
     if length == 1:
         return Counter(vocabulary.root(token, "en") for tokens in text for token in tokens if token.isalpha())
     runs = (tokens[at : at + length] for tokens in text for at in range(len(tokens) - length + 1))
-    return Counter(" ".join(run) for run in runs if all(token.isalpha() and vocabulary.knows(token, "en") for token in run))
+    return Counter(
+        " ".join(run) for run in runs if all(token.isalpha() and vocabulary.knows(token, "en") for token in run)
+    )
 
 
 def main() -> None:
@@ -45,13 +47,26 @@ def main() -> None:
     real = list(sentences(lines, vocabulary))
     ours = list(sentences((row.text["en"] for row in corpus_rows()), vocabulary))
 
-    content = Counter(token for tokens in real for token in tokens if token[0].isalpha() and token not in word_set("en", "function_words"))
-    unknown = Counter({token: count for token, count in content.items() if not vocabulary.knows(token, "en") and token not in vocabulary.name_openings})
+    content = Counter(
+        token
+        for tokens in real
+        for token in tokens
+        if token[0].isalpha() and len(token) > 1 and token not in word_set("en", "function_words")
+    )
+    unknown = Counter(
+        {
+            token: count
+            for token, count in content.items()
+            if not vocabulary.knows(token, "en") and token not in vocabulary.name_openings
+        }
+    )
     print(f"{args.kind}: {unknown.total() / content.total():.2%} of {content.total():,} content words are unknown")
     print(*(word for word, _ in unknown.most_common(args.unknown)), sep=", ")
     for length, wanted, enough in ((1, args.words, SELDOM), (3, args.phrases, 1)):
         have = grams(ours, length, vocabulary)
-        lacking = [gram for gram, _ in grams(real, length, vocabulary).most_common() if have[gram] < enough] if wanted else []
+        lacking = (
+            [gram for gram, _ in grams(real, length, vocabulary).most_common() if have[gram] < enough] if wanted else []
+        )
         print(*lacking[:wanted], sep=", ")
 
 

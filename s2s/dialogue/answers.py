@@ -7,14 +7,14 @@ from functools import cache
 from rapidfuzz import fuzz
 
 from s2s.dialogue.findings import Choice
-from s2s.dialogue.steps import Answer, Ask
+from s2s.dialogue.steps import Answer, AnswerKind, Ask
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.numbers import number_words
 from s2s.text.scanning import unmarked
 from s2s.text.vocabulary import Vocabulary, loose
 
 # Strongest first: "no, cancel" cancels, and "yes, it's a name" is about a name.
-_KINDS = ("cancel", "repeat", "go_ahead", "name", "no", "yes")
+_KINDS: tuple[AnswerKind, ...] = ("cancel", "repeat", "go_ahead", "name", "no", "yes")
 _NEAR = 84  # percent of letters in common, for a command that was slightly misheard
 _LONGEST_COMMAND = 12  # words
 
@@ -41,7 +41,7 @@ def understood(text: str, ask: Ask, doubtful: str, sentence: str, language: str,
     if choice := _choice_named(text, ask.choices, language, vocabulary):
         return Answer("choice", choice)
     if kinds := _commands(words, plain_words(doubtful), language):
-        return Answer(next(kind for kind in _KINDS if kind in kinds))  # type: ignore[arg-type]
+        return Answer(next(kind for kind in _KINDS if kind in kinds))
     text = _without_lead_in(text, language)
     words = plain_words(text)
     if choice := _choice_named(text, ask.choices, language, vocabulary) or _choice_by_number(

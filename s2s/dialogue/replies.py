@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from s2s.audio.clip import TimeSpan
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.clarification import Clarification
 from s2s.dialogue.findings import Finding
@@ -40,14 +41,15 @@ def reply_for(clarification: Clarification, heard: str) -> Reply:
 
 
 def _reported(bridge: Bridge) -> Iterator[Reported]:
+    def reported(finding: Finding, text: str, time: TimeSpan | None, how: str | None) -> Reported:
+        start, end = (round(time.start, 3), round(time.end, 3)) if time else (None, None)
+        return Reported(finding.type, text, round(finding.probability, 3), start, end, how)
+
     for finding in bridge.findings:
-        time = bridge.time_of(finding.span)
-        times = (round(time.start, 3), round(time.end, 3)) if time else (None, None)
-        yield Reported(finding.type, bridge.text_of(finding.span), round(finding.probability, 3), *times)
-    for done in bridge.resolutions:
-        if done.how != "rephrased":
-            times = (round(done.time.start, 3), round(done.time.end, 3)) if done.time else (None, None)
-            yield Reported(done.finding.type, done.text, round(done.finding.probability, 3), *times, done.how)
+        yield reported(finding, bridge.text_of(finding.span), bridge.time_of(finding.span), None)
+    yield from (
+        reported(done.finding, done.text, done.time, done.how) for done in bridge.resolutions if done.how != "rephrased"
+    )
 
 
 def _sentence(bridge: Bridge, around: WordSpan | None = None) -> str:

@@ -26,9 +26,12 @@ class Ask:
     """The type to report, if not the finding's."""
 
 
+AnswerKind = Literal["yes", "no", "choice", "name", "spelling", "words", "go_ahead", "repeat", "cancel", "sentence"]
+
+
 @dataclass(frozen=True)
 class Answer:
-    kind: Literal["yes", "no", "choice", "name", "spelling", "words", "go_ahead", "repeat", "cancel", "sentence"]
+    kind: AnswerKind
     choice: Choice | None = None
     text: str = ""
     """For `spelling`, the name that was spelt out; for `words` and `sentence`, what was said."""

@@ -34,6 +34,9 @@ def verb_forms(past: str, present: str, variety: str) -> dict[str, str]:
             forms[f"subjunctive.{person}"] = _prefixed(prefix, _seated(open_stem, brief) if brief else stem)
             forms[f"jussive.{person}"] = _prefixed(prefix, _seated(open_stem, brief) if brief else short)
 
+    if grammar["moods"] and hollow and did[0] == "أ":
+        # Other passives are spelt like the active.
+        forms |= {"passive.3m": "ي" + did[1:], "passive.3f": "ت" + did[1:]}
     if did in grammar["commands"]:
         short = open_stem = grammar["commands"][did]
     elif did[0] == "أ" and stem[0] not in "أؤ" and (_DAMMA in present[:2] or (len(did) > 3 and not grammar["moods"])):

@@ -1,4 +1,4 @@
-"""Arabic writes "and", "the", "with" and "your" as part of a word. Splitting them lets a stem seen once serve always."""
+"""Arabic writes "and", "the", "with" and "your" as part of a word. Split off, they leave a stem that recurs."""
 
 import math
 from collections import Counter, defaultdict
@@ -13,7 +13,7 @@ NOUN, VERB, PRESENT, HOST, WHOLE, GUESS = "n", "v", "p", "h", "w", "g"
 ARTICLE = "ال+"
 
 # In nats: how much likelier a stem must be before this much is split from it.
-_COSTS = {"conjunction": 1.0, "preposition": 1.5, "rare prefix": 3.0, "article": 0.0, "pronoun": 0.8, "guess": 2.5}
+_COSTS = {"conjunction": 1.0, "preposition": 1.5, "rare prefix": 3.0, "pronoun": 0.8, "guess": 2.5}
 
 
 class Split(NamedTuple):
@@ -65,7 +65,8 @@ def _with_pronoun(word: str, stem: str, pronoun: str) -> str:
 def _fronts() -> dict[str, list[tuple[tuple[str, ...], str, float]]]:
     """By spelling: each run of proclitics, the kinds of stem that it can precede, and its cost."""
     lists = knowledge("ar", "words")
-    article = [((), 0.0), ((ARTICLE,), _COSTS["article"]), ((lists["demonstrative"] + "+", ARTICLE), _COSTS["article"])]
+    article: list[tuple[tuple[str, ...], float]] = [((), 0.0), ((ARTICLE,), 0.0)]
+    article += [((f"{letter}+", ARTICLE), _COSTS["preposition"]) for letter in lists["before_article"].split()]
     runs = [(tokens, NOUN if tokens else NOUN + VERB + PRESENT + HOST + WHOLE, cost) for tokens, cost in article]
     for letter in lists["prepositions"].split():
         price = _COSTS["rare prefix" if letter == "ك" else "preposition"]

@@ -25,7 +25,7 @@ def english_tokens(words: Sequence[str]) -> list[Token]:
             continue
         elif before.value and text in lists["after_number"]:
             tokens.append(Token(lists["after_number"][text], piece.span))
-        elif text not in word_set("en", "fillers") or piece.text == "ER":
+        elif not word_set("en", "fillers").issuperset(text.split("-")) or piece.text == "ER":
             tokens += [Token(part, piece.span) for part in _written_out(text, after.lower())]
     return with_digits(tokens, "en")
 

@@ -83,7 +83,7 @@ def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
             else:
                 sure = longest and (table == "sure" or _is_side(texts, at, language))
                 # With a pronoun joined to it, a word spelt like "not" is a verb ("he gathered it").
-                sure &= not ("not" in keys and is_enclitic("".join(texts[at + 1 : at + 2])))
+                sure &= not (len(text) == 2 and is_enclitic("".join(texts[at + 1 : at + 2])))
                 facts.append(Fact(_kind(keys), keys, sure, at, at + len(phrase)))
         if matches:
             covered = max(covered, at + len(matches[0][0]))
@@ -137,7 +137,13 @@ def _numbers(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
             keys, sure = {str(words.ordinals[text])}, False
         elif language == "ar":
             forms = {reading.form for reading in vocabulary.readings(text, "ar")}
-            if any(form.startswith("dual") for form in forms) or (not forms and text.endswith(("ين", "ان", "تي"))):
+            # A bound dual before another noun is spelt like "my": "the two tablets of aspirin".
+            bound = text == "+ي" and at + 1 < len(tokens) and "+" not in tokens[at + 1].text
+            if (
+                bound
+                or any(form.startswith("dual") for form in forms)
+                or (not forms and text.endswith(("ين", "ان", "تي", "تا")))
+            ):
                 # "The (two) eyes" needs no number in English, and "two tablets" does.
                 only_dual = bool(forms) and forms <= {"dual", "dual.subject"}
                 keys, sure = {"2"}, only_dual and before != "ال+" and _is_unit(text, vocabulary)

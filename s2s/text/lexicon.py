@@ -5,7 +5,8 @@ from functools import cache, cached_property
 
 from s2s.folders import data_path
 from s2s.text.arabic_inflection import adjective_forms, noun_forms, verb_forms
-from s2s.text.knowledge import table_rows, word_set
+from s2s.text.english import english_tokens
+from s2s.text.knowledge import knowledge, table_rows, word_set
 from s2s.text.scanning import unmarked
 
 VARIETIES = ("ar", "acm")
@@ -87,11 +88,19 @@ class Name:
         return unmarked(self.arabic)
 
 
+def _as_tokens(english: str) -> str:
+    if english.isalpha() and english.lower() not in knowledge("en", "words")["contractions"]:
+        return english.lower()
+    return " ".join(token.value or token.text for token in english_tokens(english.split())) or english
+
+
 def _entry(part_of_speech: str, row: dict[str, str]) -> Entry:
     def field(key: str, same: str = "") -> str:
         return {_NONE: "", _SAME: same}.get(row[key].strip(), row[key].strip())
 
     feminine = row.get("gender") == "f"
+    standard: tuple[str, ...]
+    iraqi: tuple[str, ...]
     if part_of_speech == "verb":
         standard = field("ar_past"), field("ar_present"), field("ar_noun")
         iraqi = field("acm_past", standard[0]), field("acm_present", standard[1]), ""
@@ -109,7 +118,7 @@ def _entry(part_of_speech: str, row: dict[str, str]) -> Entry:
         "ar": Lemma(part_of_speech, "ar", standard[0], standard[1:], feminine),
         "acm": Lemma(part_of_speech, "acm", iraqi[0], iraqi[1:], iraqi_feminine),
     }
-    return Entry(row["en"].lower().replace("-", " "), part_of_speech, lemmas)
+    return Entry(_as_tokens(row["en"]), part_of_speech, lemmas)
 
 
 @cache
@@ -123,7 +132,7 @@ def entries() -> list[Entry]:
     for name in names():
         if name.kind == "medicine":
             lemmas = {variety: Lemma("noun", variety, name.arabic, ("",)) for variety in VARIETIES}
-            found.append(Entry(name.english.lower().replace("-", " "), "noun", lemmas))
+            found.append(Entry(_as_tokens(name.english), "noun", lemmas))
     return [entry for entry in found if entry.english not in word_set("en", "auxiliaries")]
 
 

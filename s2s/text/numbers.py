@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from s2s.text.clitics import is_enclitic
 from s2s.text.knowledge import knowledge
 from s2s.text.tokens import FEW, NUMBER, Token, WordSpan, number_token
 
@@ -122,6 +123,8 @@ class _Reader:
                 return f"{value}:{second[0]}", second[1]
         alone = end == at + 1
         if value <= 10 or (alone and (self.text(at) in self.words.parts or self.has(end, "figurative_before"))):
+            return None
+        if alone and (is_enclitic(self.text(end)) or self.has(at - 1, "verb_markers")):  # "I wrap" is spelt like 1000
             return None
         # "The hundred" is how Arabic says percent.
         return None if alone and value == 100 and self.text(at - 1) == "ال+" else (str(value), end)

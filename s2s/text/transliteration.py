@@ -23,7 +23,7 @@ def _word(word: str, to: str) -> str:
     if bool(ARABIC_LETTER.search(word)) == (to == "ar"):
         return word
     pattern, sounds = _rules("en" if to == "ar" else "ar")
-    if to == "ar" and word.isupper() and len(word) <= 4 and word.isascii():
+    if to == "ar" and (len(word) == 1 or (word.isupper() and len(word) <= 4)) and word.isascii():
         letters = knowledge("en", "sounds")["letters"]
         return " ".join(letters.get(letter.lower(), letter) for letter in word)
     plain = unmarked(unicodedata.normalize("NFD", word.lower()) if to == "ar" else word)

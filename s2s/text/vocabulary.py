@@ -17,6 +17,15 @@ from s2s.text.tokens import Token, WordSpan
 
 _LONGEST_WORD = 24  # letters; nothing longer is respelt
 _MOST_RESPELLINGS = 64
+_ARTICLES = {
+    "ال": (),
+    "وال": ("و+",),
+    "بال": ("ب+",),
+    "كال": ("ك+",),
+    "لل": ("ل+",),
+    "وبال": ("و+", "ب+"),
+    "هال": ("ه+",),
+}
 
 
 class Reading(NamedTuple):
@@ -85,8 +94,7 @@ class Vocabulary:
         phrases = (lemma.words for entry in entries() for lemma in entry.lemmas.values())
         for word in [*counts, *(word for words in phrases for word in words)]:
             if not any(clitics.splits(word, stems)):
-                front, article, stem = word.partition("ال")
-                stems[stem if article and front in ("", "و", "ب") and len(stem) > 2 else word] = clitics.GUESS
+                stems[_bare(word)[-1]] = clitics.GUESS
         support = clitics.stem_support(counts, stems)
         by_use = sorted({*stems, *counts}, key=lambda word: (counts.get(word, 0) + support.get(word, 0), word))
         spellings = {key: word for key, word in {loose(word): word for word in by_use}.items() if key != word}
@@ -219,7 +227,7 @@ class Vocabulary:
 
 def _bare(word: str) -> tuple[str, ...]:
     """An unknown word gives up its article and nothing else, since the rest may be part of a name."""
-    for front, tokens in (("ال", ()), ("وال", ("و+",)), ("بال", ("ب+",)), ("لل", ("ل+",))):
+    for front, tokens in _ARTICLES.items():
         if word.startswith(front) and len(word) > len(front) + 2:
             return (*tokens, clitics.ARTICLE, word[len(front) :])
     return (word,)

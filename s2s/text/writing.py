@@ -52,7 +52,12 @@ def _arabic(tokens: Sequence[Token]) -> Written:
             groups[-1].append(at)
         else:
             groups.append([at])
-    return [(_arabic_word([tokens[at] for at in group]), group) for group in groups]
+    # An article with no word to join says nothing.
+    return [
+        (_arabic_word([tokens[at] for at in group]), group)
+        for group in groups
+        if tokens[group[0]].text != ARTICLE or len(group) > 1
+    ]
 
 
 def _arabic_word(tokens: list[Token]) -> str:

@@ -40,7 +40,7 @@ def editor_examples(rows: Sequence[Row], data: Path, weights: Mapping[str, Mappi
     """From the corpus in all four directions, and from Tatoeba's training pairs in two."""
     tables, bitext = train_tables(rows)
     chance = random.Random(0)
-    examples = []
+    examples: list[Example] = []
     for fold in track(range(_FOLDS), "Drafting the corpus", console=console):
         unseen = (bitext.row < 0) | (bitext.row % _FOLDS != fold)
         directions = {target: count_direction(bitext, target, np.asarray(unseen)) for target in TARGETS}

@@ -44,9 +44,9 @@ def tuned(weights: Doubles, features: Sequence[Doubles], statistics: Sequence[Do
             direction = np.zeros(len(weights))
             direction[free if axis < 0 else axis] = chance.normal(size=len(free)) if axis < 0 else 1
             direction /= np.linalg.norm(direction)
-            away = (point - weights) @ direction
+            away = float((point - weights) @ direction)
             point += direction * _line_search(
-                rows @ point, rows @ direction, counts, starts, away, _STAY / (weights @ weights)
+                rows @ point, rows @ direction, counts, starts, away, _STAY / float(weights @ weights)
             )
         results.append(point)
     result: Doubles = np.mean(results, axis=0)

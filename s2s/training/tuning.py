@@ -90,9 +90,8 @@ def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
         weights["reranker"] = dict(zip(RERANKER_FEATURES, found.round(3).tolist(), strict=True))
 
         chosen = [translator.ranked(contest, 1)[0][0] for contest in contests]
-        notice(
-            f"Reranker into {to}: chrF++ {chrf(np.sum([found[at] for found, at in zip(statistics, chosen, strict=True)], axis=0)):.1f}"
-        )
+        score = chrf(np.sum([found[at] for found, at in zip(statistics, chosen, strict=True)], axis=0))
+        notice(f"Reranker into {to}: chrF++ {score:.1f}")
         right = []
         for contest, item, at in zip(contests, items, chosen, strict=True):
             roots = {

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
+from s2s.folders import data_path
 from s2s.text.facts import facts_in, unmatched
 from s2s.text.lexicon import VARIETIES
 from s2s.text.scanning import ARABIC_LETTER
 from s2s.text.vocabulary import Vocabulary
-from s2s.translation.corpus import COLUMNS, Row, sentence_key
+from s2s.translation.corpus import COLUMNS, Row, corpus_rows, read_rows, sentence_key
 
 _NEAR = 90  # percent of letters in common
 _ARABIC_TEXT = re.compile(r"[\u0621-\u063a\u0641-\u064aپچڤگ0-9 .,،؛؟!:/%'\"()«»-]+")
@@ -19,6 +20,14 @@ _ARABIC_TEXT = re.compile(r"[\u0621-\u063a\u0641-\u064aپچڤگ0-9 .,،؛؟!:/%'
 class Problem(NamedTuple):
     row: Row
     cause: str
+
+
+def corpus_problems() -> list[Problem]:
+    """Of the corpus as it is on disk. It builds its own vocabulary, since a faulty corpus may not compile."""
+    rows = corpus_rows()
+    held_out = [row for path in sorted(data_path("testsets").glob("*.tsv")) for row in read_rows(path)]
+    arabic = (row.text.get(variety) or "" for row in rows for variety in VARIETIES)
+    return list(problems_in(rows, held_out, Vocabulary.build((row.text.get("en") or "" for row in rows), arabic)))
 
 
 def problems_in(rows: Sequence[Row], held_out: Sequence[Row], vocabulary: Vocabulary) -> Iterator[Problem]:

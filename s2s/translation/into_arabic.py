@@ -121,7 +121,7 @@ class IntoArabic:
             openers = [""] * bool(modifiers) + [before] * (
                 before in ("the", "a", "an", "two") or before in self.grammar["possessives"]
             )
-            for opener, noun, *chosen in product(openers, nouns, *(lemmas for _, _, lemmas in modifiers)):
+            for opener, noun, chosen in product(openers, nouns, product(*(lemmas for _, _, lemmas in modifiers))):
                 first = start - bool(opener)
                 parts = [(at - first, part, pairing) for (at, part, _), pairing in zip(modifiers, chosen, strict=True)]
                 number = "dual" if opener == "two" else self._number(noun.lemma, form, start)

@@ -79,6 +79,8 @@ class IntoEnglish:
                 yield from (forms["comparative"], forms["superlative"]) if kind == "comparative" else (english,)
             elif kind == "command":
                 yield english
+            elif kind == "passive":
+                yield from (f"is {forms['participle']}", f"be {forms['participle']}")
             elif kind == "noun":
                 yield from (forms["ing"], f"to {english}", forms["participle"])
             else:

@@ -1,5 +1,6 @@
 """An n-gram language model with interpolated, modified Kneser-Ney smoothing, kept as a finite automaton."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +59,7 @@ def train_language_model(text: Ragged, order: int = 5) -> LanguageModel:
     probability[0] = 1 / (bounds[2] - bounds[1])
     context = np.zeros(states, np.int32)
     followed = np.bincount(key[1:] >> _WORD_BITS, minlength=states) > 0
-    for low, high in zip(bounds[1:], bounds[2:], strict=False):
+    for low, high in pairwise(bounds[1:]):
         counts, history = count[low:high], key[low:high] >> _WORD_BITS
         discount = _discounts(counts)[np.minimum(counts, 3)]
         total = np.bincount(history, counts, states)[history]
@@ -105,7 +106,7 @@ def advance(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
     """The log probability of the word in this state, and the state after it."""
     total = 0.0
     while True:
-        at = _slot(model.keys, np.int64(state) << _WORD_BITS | word)
+        at = _slot(model.keys, int(state) << _WORD_BITS | word)
         if model.keys[at] != -1:
             return total + model.log_probability[model.slots[at]], model.context[model.slots[at]]
         if state == 0:

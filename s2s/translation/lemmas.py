@@ -44,14 +44,14 @@ def pairings(tables: Tables, to: str, listed: tuple[tuple[str, Lemma], ...]) -> 
 
     alone = len(lemma.words) == 1 if to == "en" else " " not in english
     root = tables.root_number(lemma.citation, "ar") if to == "en" else tables.root_number(english, "en")
-    for number, *chances, _ in table.translations(root)[:_KEPT] if alone else ():
+    for number, chance, reverse, _ in table.translations(root)[:_KEPT] if alone else ():
         for reading in vocabulary.readings(tables.words[number], "en" if to == "en" else "ar"):
-            if chances[0] > _LEARNED_CHANCE and _is_cited(reading, tables.words[number], lemma.part_of_speech, to):
+            if chance > _LEARNED_CHANCE and _is_cited(reading, tables.words[number], lemma.part_of_speech, to):
                 pair = (reading.entry.english, lemma) if to == "en" else (english, reading.lemma)
                 if not any(
                     known.lemma.citation == pair[1].citation and known.english == pair[0] for known in found.values()
                 ):
-                    found[pair[0], " ".join(pair[1].words)] = Pairing(*pair, *chances)
+                    found[pair[0], " ".join(pair[1].words)] = Pairing(*pair, chance, reverse)
     return sorted(found.values(), key=lambda pairing: -pairing.forward)[:_KEPT]
 
 

@@ -18,7 +18,7 @@ class NeuralModel:
             raise ModelError(f"The translation model in {folder} cannot be loaded: {error}") from error
 
     def propose(self, source: Pieces, count: int, longest: int) -> list[tuple[Pieces, float]]:
-        """The best outputs with their log probabilities. One that runs to `longest` pieces is a loop, and is left out."""
+        """The best outputs with their log probabilities. One that runs to `longest` is a loop, and is left out."""
         result = self._model.translate_batch(
             [source],
             beam_size=count,

@@ -87,7 +87,7 @@ def _from_table(tables: Tables, to: str, phrase: tuple[str, ...]) -> list[Option
         options.append(Option(0, len(phrase), tokens, tuple(links), features, tuple(numbers[7:])))
     if len(phrase) == 1 and phrase[0] in word_set("ar" if to == "en" else "en", "function_words"):
         # "Do" and "is" often have no counterpart.
-        dropped = dict((row[0], row[1]) for row in tables.directions[to].words.translations(tables.numbers[phrase[0]]))
+        dropped = {row[0]: row[1] for row in tables.directions[to].words.translations(tables.numbers[phrase[0]])}
         if dropped.get(0, 0) > 0.1 and _keeps_facts(phrase, (), to, tables):
             options.append(Option.made(0, 1, (), (), (dropped[0], 0.1)))
     return options

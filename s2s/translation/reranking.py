@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -186,4 +187,4 @@ def _is_content(token: str, language: str) -> bool:
 
 
 def _grams(tokens: Sequence[str]) -> set[tuple[str, ...]]:
-    return {*zip(tokens), *zip(tokens, tokens[1:], strict=False)}
+    return {*zip(tokens), *pairwise(tokens)}

@@ -195,7 +195,8 @@ class _Marker:
                 self.guessed.append(token.span)
             else:
                 result.append(self.name(whole))
-                self.unknown.append(token.span)
+                # A single letter is a label or an initial, and its sound is all that there is to carry.
+                self.unknown += [token.span] * (len(token.text) > 1 or not token.text.isascii())
         return result
 
     def _links(self, text: str) -> int:

@@ -114,7 +114,9 @@ class Translator:
         self, constraints: Sequence[Constraint], sources: Sequence[Source], to: str, listener: str
     ) -> list[list[Constraint]]:
         """Each sentence's constraints. A required word goes to the sentence that loses least by having it."""
-        own = [[constraint for constraint in constraints if not isinstance(constraint, MustContain)] for _ in sources]
+        own: list[list[Constraint]] = [
+            [constraint for constraint in constraints if not isinstance(constraint, MustContain)] for _ in sources
+        ]
 
         def loss(at: int, required: Constraint) -> float:
             without, having = (
@@ -131,7 +133,7 @@ class Translator:
         weights = [self.weights[contest.to]["confidence"][name] for name in CONFIDENCE_FEATURES]
         confidence = 1 / (1 + np.exp(-contest.confidence_features(at) @ weights))
         tokens = contest.valued(candidate)
-        words = []
+        words: list[TargetWord] = []
         for text, parts in written(tokens, source.mark, side_of(contest.to), self.tables.vocabulary):
             names = [tokens[part] for part in parts if tokens[part].text == NAME]
             stems = [part for part in parts if "+" not in tokens[part].text and tokens[part].text != ","] or parts

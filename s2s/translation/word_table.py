@@ -16,7 +16,7 @@ class WordTable(NamedTuple):
     forward: Floats
     """The chance of the target, given the source."""
     backward: Floats
-    count: Ints
+    seen: Ints
 
     def between(self, sources: Ints, targets: Ints) -> tuple[Floats, Floats]:
         """Both weights for arrays of roots that broadcast together; 0 for a pair never seen."""
@@ -32,7 +32,7 @@ class WordTable(NamedTuple):
             self.keys[low:high] & 0xFFFFFFFF,
             self.forward[low:high],
             self.backward[low:high],
-            self.count[low:high],
+            self.seen[low:high],
         )
         return sorted(zip(*(column.tolist() for column in columns), strict=True), key=lambda row: -row[1])
 

@@ -1,0 +1,50 @@
+"""`s2s train`. With no options it rebuilds the cached tables; the rest rewrites files in `models/`."""
+
+import argparse
+from importlib.util import find_spec
+from pathlib import Path
+
+from s2s.errors import InputError, S2SError
+from s2s.notices import notice
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="only list the faults in the corpus")
+    parser.add_argument("--tune", action="store_true", help="also tune the translator's weights on the development set")
+    parser.add_argument(
+        "--editor", type=float, metavar="MINUTES", help="also train the neural editor for this long (needs --data)"
+    )
+    parser.add_argument(
+        "--checkpoint", type=Path, metavar="FOLDER", help="keep the editor's full weights here, and go on from them"
+    )
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="the public data described in docs/training.md")
+
+
+def run(args: argparse.Namespace) -> int:
+    from s2s.translation.tables import compile_tables
+
+    if args.check:
+        return _check()
+    if args.data and not (args.data / "parallel").is_dir():
+        raise InputError(f"{args.data} is not the public data: it has no folder named parallel.")
+    if args.editor is not None and not (args.data and args.editor > 0):
+        raise InputError("--editor needs a number of minutes above zero, and --data.")
+    for package, needed in (("sacrebleu", args.tune), ("torch", args.editor)):
+        if needed and not find_spec(package):
+            raise S2SError(f'This needs {package}. In the checkout, run: pip install ".[train]"')
+    notice(f"The tables are in {compile_tables(again=True)}.")
+    if args.tune or args.editor:
+        from s2s.training.translator import retrain_translator
+
+        retrain_translator(args.data, tune=args.tune, editor_minutes=args.editor, checkpoint=args.checkpoint)
+    return 0
+
+
+def _check() -> int:
+    from s2s.translation.corpus_check import corpus_problems
+
+    problems = corpus_problems()
+    for problem in problems:
+        print(f"{problem.row.place}: {problem.cause}")
+    notice(f"{len(problems)} rows of the corpus have a fault.")
+    return int(bool(problems))

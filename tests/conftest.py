@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(tmp_path_factory, monkeypatch):
+    """The tests use the real models in the cache, but never the developer's settings."""
+    monkeypatch.setenv("S2S_HOME", str(tmp_path_factory.mktemp("home")))
+
+
+@pytest.fixture(scope="session")
+def translator():
+    from s2s.translation.translator import load_translator
+
+    return load_translator()
+
+
+@pytest.fixture(scope="session")
+def vocabulary(translator):
+    return translator.tables.vocabulary
