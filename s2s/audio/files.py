@@ -1,6 +1,8 @@
 """Reading and writing sound files."""
 
+import io
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import soundfile
@@ -27,7 +29,7 @@ def is_audio_file(path: Path | str) -> bool:
             if file.read(2) in _BYTE_ORDER_MARKS:
                 return False
             file.seek(0)
-            soundfile.SoundFile(file.fileno(), closefd=False).close()
+            _opened(file).close()
     except (OSError, ValueError, soundfile.SoundFileError):
         return False
     return True
@@ -43,7 +45,7 @@ def read_clip(path: Path | str, max_seconds: float) -> Clip:
             raise _refusal(path, "it is not a regular file" if path.exists() else "no such file")
         if path.stat().st_size == 0:
             raise _refusal(path, "the file is empty")
-        with path.open("rb") as file, soundfile.SoundFile(file.fileno(), closefd=False) as sound:
+        with path.open("rb") as file, _opened(file) as sound:
             return Clip(_decoded(path, sound, max_seconds), sound.samplerate)
     except soundfile.SoundFileError as error:
         raise _refusal(path, "it is broken, or not WAV, FLAC, OGG or MP3") from error
@@ -54,13 +56,17 @@ def read_clip(path: Path | str, max_seconds: float) -> Clip:
 def write_clip(path: Path | str, clip: Clip) -> None:
     """As 16-bit WAV, whatever the suffix."""
     pcm = np.clip(np.rint(clip.samples * 32768), -32768, 32767).astype(np.int16)
+    encoded = io.BytesIO()  # libsndfile does not say why a file cannot be written
+    soundfile.write(encoded, pcm, clip.rate, "PCM_16", format="WAV")
     try:
-        with Path(path).open("wb") as file:
-            soundfile.write(file.fileno(), pcm, clip.rate, "PCM_16", format="WAV", closefd=False)
+        Path(path).write_bytes(encoded.getvalue())
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}.") from error
-    except soundfile.SoundFileError as error:
-        raise InputError(f"Cannot write {path}: the disk may be full.") from error
+
+
+def _opened(file: io.BufferedReader) -> soundfile.SoundFile:
+    """Without its name, so that the content alone decides the format."""
+    return soundfile.SoundFile(SimpleNamespace(readinto=file.readinto, seek=file.seek, tell=file.tell), "r")
 
 
 def _refusal(path: Path, cause: str) -> InputError:

@@ -7,6 +7,7 @@ also carry no token and no telemetry.
 import hashlib
 import os
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -89,10 +90,9 @@ def _fetch(entry: Entry, remote: _Remote, folder: Path, progress: Progress) -> N
     part.touch()
     stalls = 0
     while (before := part.stat().st_size) < remote.size:
-        try:
+        # A broken connection is judged below, by whether the file grew.
+        with suppress(requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
             _append(entry, remote, part, progress)
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-            pass  # judged below, by whether the file grew
         stalls += part.stat().st_size <= before
         if stalls == ATTEMPTS_WITHOUT_PROGRESS:
             raise _unreachable(entry, "the connection broke (what arrived is kept)")

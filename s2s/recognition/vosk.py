@@ -16,6 +16,7 @@ from s2s.languages import checked_language
 from s2s.recognition.confusion import Reading, bare, with_alternatives
 from s2s.recognition.hypothesis import Alternative, Hypothesis, Word
 from s2s.recognition.pauses import pieces, speech_stretches
+from s2s.recognition.voicing import has_voice
 
 READINGS = 5
 LONGEST_PIECE = 20.0  # seconds; Kaldi ends a segment there wherever it falls, so a pause is found first
@@ -46,8 +47,10 @@ class VoskRecognizer:
         return Hypothesis(tuple(_starting_with(prefix.split(), words)), language, clip, self.name)
 
     def _hear(self, sound: Clip, piece: TimeSpan) -> list[Word]:
-        samples = sound.cut(piece).samples
-        samples = samples - samples.mean()
+        part = sound.cut(piece)
+        if not has_voice(part):  # Vosk makes words of a buzz, and is sure of them
+            return []
+        samples = part.samples - part.samples.mean()
         quiet = Clip.silence(LEAD_IN, sound.rate).samples
         pcm = np.concatenate([quiet, samples * (PEAK / max(float(np.abs(samples).max()), 1e-6)), quiet]).astype("<i2")
         words = [

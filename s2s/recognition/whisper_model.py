@@ -54,7 +54,7 @@ class WhisperModel:
     def __init__(self, name: str, folder: Path) -> None:
         try:
             self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=usable_cores())
-            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+            self._tokenizer: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
         except Exception as error:  # tokenizers raises no narrower class
             raise ModelError(f"Cannot load {name} ({error}): run `s2s models remove {name}`, then fetch it.") from error
         self._end = self._special("endoftext")
