@@ -23,7 +23,7 @@ LONGEST_PIECE = 20.0  # seconds; Kaldi ends a segment there wherever it falls, s
 LEAD_IN = 0.3  # seconds of quiet on each side; a word at the very start is often lost
 PEAK = 16_000  # of a 16-bit sample; Kaldi's features depend on the level
 BLOCK = 3200  # samples
-HINT_ADVANTAGE = 4.0  # a hinted reading wins unless the best is this many times likelier
+HINT_ADVANTAGE = 10.0  # a hinted reading wins unless the best is this many times likelier
 
 
 class VoskRecognizer:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
-from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice
 
 from s2s.audio.clip import Samples
 from s2s.errors import ModelError
@@ -24,5 +24,7 @@ class Piper:
         self.rate: int = config.sample_rate
 
     def synthesize(self, sentence: str) -> Samples:
-        chunks = self._voice.synthesize(sentence, SynthesisConfig(normalize_audio=False))
-        return np.concatenate([np.zeros(0, np.float32), *(chunk.audio_float_array for chunk in chunks)])
+        # Without a word gap to start from, a voice swallows its first sound: "Yes" comes out as "Best".
+        parts = [self._voice.phonemes_to_ids([" ", *part]) for part in self._voice.phonemize(sentence) if part]
+        sounds = [np.asarray(self._voice.phoneme_ids_to_audio(part), np.float32) for part in parts]
+        return np.concatenate([np.zeros(0, np.float32), *sounds])

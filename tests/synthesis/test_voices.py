@@ -27,6 +27,11 @@ def test_english_is_understood_from_first_word_to_last(name):
     assert re.fullmatch("please bring (25|twenty five) people the doctor is waiting outside", text)
 
 
+def test_a_single_word_keeps_its_first_sound():
+    voice = voice_named("en_US-ljspeech-medium")
+    assert [heard(voice.speak("Yes."), "en") for _ in range(4)].count("yes") >= 2  # Piper differs each time
+
+
 @pytest.mark.parametrize("name", [MBROLA])
 def test_unvowelled_arabic_is_understood(name):
     sentence = "السلام عليكم أين الطبيب اليوم"
