@@ -7,8 +7,8 @@ import numpy as np
 from piper import PiperConfig, PiperVoice
 
 from s2s.audio.clip import Samples
+from s2s.catalogue.onnx_session import open_session
 from s2s.errors import ModelError
-from s2s.synthesis.onnx_session import open_session
 
 
 class Piper:

@@ -5,8 +5,8 @@ from functools import cache
 
 from piper.tashkeel import TASHKEEL_DIR, TashkeelDiacritizer
 
+from s2s.catalogue.onnx_session import open_session
 from s2s.synthesis.conventions import Conventions
-from s2s.synthesis.onnx_session import open_session
 
 _MARKS = "\u064b-\u0652\u0670"
 _LETTERS = "\u0621-\u064a\u0671-\u06d3"
