@@ -44,7 +44,7 @@ class Mbrola:
         self.rate: int = self._run([])[1]
 
     def synthesize(self, sentence: str) -> Samples:
-        lines = []
+        lines: list[str] = []
         for clause, ending in re.findall(r"([^,;:.!?،؛؟]+)(.?)", sentence):
             words = [sounds for word in re.split(r"[\s/-]+", clause) if (sounds := self._pronouncer.phonemes(word))]
             lines += _tune(_linked(words), ENDINGS.get(ending, CONTINUING_PITCH))
