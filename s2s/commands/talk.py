@@ -3,6 +3,7 @@
 import argparse
 
 from s2s.commands.options import add_conversation_options, conversation_for
+from s2s.terminal.bidi_option import add_bidi_option, reorders_arabic
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--stdio", action="store_true", help="read requests and write replies as JSON lines")
     add_conversation_options(parser)
+    add_bidi_option(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -26,5 +28,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         from s2s.terminal.session import talk
 
-        talk(conversation)
+        talk(conversation, reorders=reorders_arabic(args))
     return 0

@@ -1,0 +1,119 @@
+"""A microphone that stays open, so that a turn can begin a little before its key was pressed."""
+
+import math
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+from threading import Event, Lock, Thread
+from time import monotonic
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from s2s.audio.clip import Clip, Samples
+from s2s.audio.devices import look_for_devices, portaudio_lock, started_stream
+from s2s.audio.energy import SILENCE
+from s2s.errors import DeviceError
+
+PRE_ROLL = 0.5  # seconds before the key that belong to the turn
+POST_ROLL = 0.2  # seconds after it
+_BLOCK_WAIT = 3.0  # seconds with no sound from the device, after which it counts as lost
+_WATCH = 0.5  # seconds between looks at the device
+
+
+class _Block(NamedTuple):
+    start: float
+    """When its first sample reached the microphone, on the monotonic clock."""
+    clip: Clip
+
+
+@dataclass(eq=False)
+class Recording:
+    start: float
+    blocks: list[_Block]
+    end: float = math.inf
+    complete: Event = field(default_factory=Event)
+
+    def clip(self) -> Clip:
+        """The turn, once its last sound has come in. A microphone that was replaced may have changed the rate."""
+        self.complete.wait(_BLOCK_WAIT)
+        clips = [block.clip for block in self.blocks if self.start <= block.start < self.end]
+        if not clips:
+            return Clip.silence(0, 16_000)
+        rate = clips[0].rate
+        return Clip(np.concatenate([clip.at_rate(rate).samples for clip in clips]), rate)
+
+
+class Microphone:
+    """Open inside `with`. A device that is lost is opened again when it returns, and a turn keeps what it had."""
+
+    def __init__(self) -> None:
+        self.level = SILENCE
+        """In dB below full scale, just now."""
+        self.lost = False
+        self._recent: deque[_Block] = deque()
+        self._recordings: list[Recording] = []
+        self._taken_until = 0.0
+        self._lock, self._closing = Lock(), Event()
+        self._watcher = Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._open()
+        self._watcher.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._watcher.join()
+        self._close()
+
+    def begin(self) -> Recording:
+        with self._lock:
+            recording = Recording(max(monotonic() - PRE_ROLL, self._taken_until), list(self._recent))
+            self._recordings.append(recording)
+        return recording
+
+    def end(self, recording: Recording, *, not_before: float, post_roll: float = POST_ROLL) -> None:
+        """Sound from before `not_before` is left out. What this turn takes is in no other."""
+        recording.start = max(recording.start, not_before)
+        recording.end = self._taken_until = monotonic() + post_roll
+
+    def _open(self) -> None:
+        self._last_block = monotonic()
+        self._stream: Any = None
+        self._stream = started_stream("input", callback=self._take)
+        self._last_block, self.lost = monotonic(), False
+
+    def _close(self) -> None:
+        with portaudio_lock:
+            stream, self._stream = self._stream, None
+            if stream:
+                stream.close()
+
+    def _take(self, frames: Samples, *_: object) -> None:
+        """Called by PortAudio, on its own thread."""
+        if not (stream := self._stream) or not len(frames):
+            return
+        clip = Clip(np.clip(np.nan_to_num(frames.mean(axis=1)), -1, 1), round(stream.samplerate))
+        self._last_block = now = monotonic()
+        block = _Block(now - stream.latency - clip.duration, clip)
+        self.level = 10 * math.log10(max(float(clip.samples.var()), 10 ** (SILENCE / 10)))
+        with self._lock:
+            self._recent.append(block)
+            while self._recent[0].start < block.start - PRE_ROLL:
+                self._recent.popleft()
+            for recording in self._recordings:
+                recording.blocks.append(block)
+                if block.start >= recording.end:
+                    recording.complete.set()
+            self._recordings = [recording for recording in self._recordings if not recording.complete.is_set()]
+
+    def _watch(self) -> None:
+        while not self._closing.wait(_WATCH):
+            if self._stream and self._stream.active and monotonic() - self._last_block < _BLOCK_WAIT:
+                continue
+            self.lost, self.level = True, SILENCE
+            self._close()
+            with suppress(DeviceError):
+                look_for_devices()
+                self._open()

@@ -1,0 +1,127 @@
+"""The screen: the conversation, the open question, the state and the keys."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from time import monotonic
+
+from rich.console import Console
+from rich.text import Text
+
+from s2s.dialogue.conversation import LONGEST_TURN
+from s2s.languages import LANGUAGES
+from s2s.terminal.controls import Controls
+from s2s.terminal.direction import is_arabic
+from s2s.terminal.layout import Layout
+from s2s.terminal.transcript import SPEAKERS, Row, error_row
+from s2s.terminal.turns import Turns
+
+_METER = 15  # cells
+_METER_RANGE = 60.0  # dB below full scale
+_TYPED_LINES = 3
+_WELCOME = Row("detail", "", "Press 1 and speak English, or 2 and speak Arabic. Press Space when you have finished.")
+_LOST = error_row("The microphone was lost: plug it in again. You can type meanwhile.")
+_KEYS = "1 English,2 Arabic,Space end,t type,r repeat,n new,l listener,v variety,q quit"
+_TYPING_KEYS = "Enter send,Esc close,Ctrl-W erase word,Ctrl-U erase line"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """All that is on the screen. It is drawn again only when this changes."""
+
+    rows: tuple[Row, ...] = ()
+    questions: tuple[Row, ...] = ()
+    state: str = "Ready"
+    listening: bool = False
+    level: int = 0
+    """Cells of the meter."""
+    microphone_lost: bool = False
+    line: str | None = None
+    arabic: str = "ar"
+    listener: str = "man"
+    pages_back: int = 0
+
+
+def scene_of(turns: Turns, controls: Controls) -> Scene:
+    return Scene(
+        rows=tuple(turns.rows),
+        questions=turns.questions,
+        state=_state(turns, controls),
+        listening=turns.floor is not None,
+        level=max(0, round(_METER * (1 + turns.microphone.level / _METER_RANGE))),
+        microphone_lost=turns.microphone.lost,
+        line=controls.line,
+        arabic=turns.conversation.arabic,
+        listener=turns.conversation.listener,
+        pages_back=controls.pages_back,
+    )
+
+
+def _state(turns: Turns, controls: Controls) -> str:
+    if controls.confirming:
+        return "Press n again to forget this conversation"
+    if floor := turns.floor:
+        return f"Listening to {SPEAKERS[floor.side]}: {monotonic() - floor.since:.0f} of {LONGEST_TURN:.0f} s"
+    if turns.working:
+        return "Translating"
+    return "Speaking" if turns.loudspeaker.busy else "Ready"
+
+
+def drawn(scene: Scene, width: int, height: int, *, reorders: bool) -> str:
+    """The whole screen, with colours as escape codes."""
+    console = Console(
+        file=io.StringIO(),
+        width=width,
+        height=height,
+        force_terminal=True,
+        color_system="standard",
+        legacy_windows=False,
+    )
+    layout = Layout(console, reorders)
+    title = _rule(layout, f"s2s: English and {LANGUAGES[scene.arabic]}, to a {scene.listener}")
+    foot = list(_foot(scene, layout))
+    lines = [title, *_page(scene, layout, max(height - len(foot) - 1, 1)), *foot][-height:]
+    with console.capture() as capture:
+        console.print(Text("\n").join(lines), end="", no_wrap=True, overflow="crop")
+    return capture.get()
+
+
+def _page(scene: Scene, layout: Layout, height: int) -> list[Text]:
+    """Only as many rows are laid out as it takes to reach the page."""
+    wanted = height * (scene.pages_back + 1)
+    lines: list[Text] = []
+    for row in reversed(scene.rows or (_WELCOME,)):
+        lines[:0] = [*[Text()] * (row.kind == "said"), *layout.lines(row)]
+        if len(lines) >= wanted:
+            break
+    page = lines[-wanted:][:height]
+    return page + [Text()] * (height - len(page))
+
+
+def _foot(scene: Scene, layout: Layout) -> Iterator[Text]:
+    for question in scene.questions:
+        yield _rule(layout, f"Open question for the {SPEAKERS[question.side]} speaker", "cyan")
+        yield from layout.lines(question)
+    yield _rule(layout, "")
+    if scene.microphone_lost:
+        yield from layout.lines(_LOST)
+    if scene.line is not None:
+        typed = Row("said", "type", scene.line + "▏", "ar" if is_arabic(scene.line) else "en")
+        yield from layout.lines(replace(typed, text=typed.text[-_TYPED_LINES * layout.width :]))[-_TYPED_LINES:]
+    meter = Text.assemble("input ", ("█" * scene.level, "green"), ("·" * (_METER - scene.level), "dim"), "  ")
+    yield meter.append(f" {scene.state} ", "bold white on red" if scene.listening else "reverse")
+    yield from _keys(_KEYS if scene.line is None else _TYPING_KEYS, layout.width)
+
+
+def _keys(keys: str, width: int) -> list[Text]:
+    lines = [Text()]
+    for key, meaning in (entry.split(" ", 1) for entry in keys.split(",")):
+        entry = Text.assemble((key, "bold"), " ", (meaning, "dim"))
+        if lines[-1].cell_len + entry.cell_len > width:
+            lines.append(Text())
+        lines[-1].append(entry).append("  ")
+    return lines
+
+
+def _rule(layout: Layout, title: str, style: str = "dim") -> Text:
+    return Text((f"── {title} " if title else "").ljust(layout.width, "─"), style)
