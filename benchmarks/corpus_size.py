@@ -13,8 +13,9 @@ from translation import DIRECTIONS, outputs
 
 from s2s.training.mert import chrf
 from s2s.translation.corpus import corpus_rows, held_out_rows
+from s2s.translation.loading import read_weights
 from s2s.translation.tables import train_tables
-from s2s.translation.translator import Translator, read_weights
+from s2s.translation.translator import Translator
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from s2s.recognition.engine import load_recognizer
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.synthesis.voice import load_voice
 from s2s.translation.corpus import held_out_rows
-from s2s.translation.translator import load_translator
+from s2s.translation.loading import built_in_translator
 
 # The English voice is heard almost perfectly unless noise is added. The Arabic voices are hard enough as they are.
 NOISE = {"acm": 0.0, "en": 1.0}  # as a share of the speech's level
@@ -27,7 +27,7 @@ def main() -> None:
     args = parser.parse_args()
     rows = held_out_rows("field-dev" if args.dev else "field-test")
     rows = rows[:: max(len(rows) // args.sentences, 1)][: args.sentences]
-    translator, chance = load_translator(), np.random.default_rng(0)
+    translator, chance = built_in_translator(), np.random.default_rng(0)
     print("| Direction | Voice | Sentences | Typed | One-best | Confusion network |\n|---|---|---|---|---|---|")
     for source, to in (("acm", "en"), ("en", "acm")):
         voice, heard = load_voice(source), []

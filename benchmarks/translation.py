@@ -18,8 +18,9 @@ from s2s.folders import data_path
 from s2s.languages import side_of
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.translation.corpus import Row, held_out_rows, read_rows
+from s2s.translation.loading import built_in_translator
 from s2s.translation.tables import digest
-from s2s.translation.translator import Translator, load_translator
+from s2s.translation.translator import Translator
 
 ENGINES = ("phrase", "neural", "default")
 DIRECTIONS = (("en", "ar"), ("ar", "en"), ("en", "acm"), ("acm", "en"))
@@ -67,7 +68,7 @@ def main() -> None:
         "--sample", type=int, default=200, help="sentences of FLORES and of TICO-19, drawn with a fixed seed"
     )
     args = parser.parse_args()
-    translators = [load_translator(engine) for engine in ENGINES]
+    translators = [built_in_translator(engine) for engine in ENGINES]
     seconds, sentences = [0.0] * len(ENGINES), 0
     print(f"| Set | Direction | Sentences | {' | '.join(ENGINES)} |\n{'|---' * (3 + len(ENGINES))}|")
     for name, rows in chosen_sets(args.data, args.dev, args.sample):

@@ -13,9 +13,9 @@ def own_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def translator():
-    from s2s.translation.translator import load_translator
+    from s2s.translation.loading import built_in_translator
 
-    return load_translator()
+    return built_in_translator()
 
 
 @pytest.fixture(scope="session")

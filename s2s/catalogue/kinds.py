@@ -69,6 +69,29 @@ def _check_encoder(entry: Entry, folder: Path) -> None:
         raise ModelError(f"{entry.name} failed its check, so it is not used: it cannot tell sentences apart.")
 
 
+def _install_opus(entry: Entry, source: Path, target: Path) -> None:
+    from s2s.catalogue.marian_conversion import convert
+
+    convert(source, target)
+
+
+def _check_opus(entry: Entry, folder: Path) -> None:
+    from s2s.translation.loading import built_in_translator
+    from s2s.translation.opus import try_out
+
+    try_out(entry, folder, built_in_translator())
+
+
+def _check_built_in(entry: Entry, folder: Path) -> None:
+    """This compiles it too, if that has not been done."""
+    from s2s.recognition.hypothesis import Hypothesis
+    from s2s.translation.loading import built_in_translator
+
+    written = built_in_translator().translate(Hypothesis.typed(entry.check.sentence, "en"), "ar").text
+    if entry.settings["answer"] not in written:
+        raise ModelError(f"The built-in translator failed its check: it wrote {written!r}. Run `s2s train`.")
+
+
 def _check_recognizer(entry: Entry, folder: Path) -> None:
     from s2s.catalogue.checks import check_recognizer
 
@@ -93,6 +116,8 @@ KINDS = {
     "vosk": Kind(_check_recognizer, _install_vosk),
     "piper": Kind(_check_voice, _install_piper, ("voice.onnx", "voice.onnx.json")),
     "encoder": Kind(_check_encoder, _install_encoder, ("model_quantized.onnx", "tokenizer.json")),
+    "built-in": Kind(_check_built_in),
+    "opus": Kind(_check_opus, _install_opus, ("model.bin", "source.spm", "target.spm")),
     "mbrola": Kind(_check_voice, missing=_missing_for_mbrola),
     "espeak": Kind(_check_voice),
 }

@@ -21,7 +21,8 @@ from s2s.recognition.engine import load_recognizer
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.synthesis.voice import load_voice
 from s2s.text.knowledge import knowledge
-from s2s.translation.translator import Translator, check_direction, load_translator
+from s2s.translation.loading import load_translator
+from s2s.translation.translator import Translator, check_direction
 
 LONGEST_TURN = 120.0  # seconds
 LONGEST_TEXT = 5000  # characters

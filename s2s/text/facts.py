@@ -7,11 +7,12 @@ from fnmatch import translate
 from functools import cache
 from typing import NamedTuple
 
-from s2s.text.clitics import is_enclitic
 from s2s.text.knowledge import knowledge
 from s2s.text.numbers import number_words
 from s2s.text.tokens import CLOCK, FEW, NUMBER, Token
 from s2s.text.vocabulary import Vocabulary
+
+_DUALS = frozenset({"dual", "dual.subject"})
 
 
 class Fact(NamedTuple):
@@ -24,6 +25,12 @@ class Fact(NamedTuple):
     start: int
     end: int
     """Its tokens."""
+    amounts: frozenset[str] = frozenset()
+    """The numbers that a unit belongs to, so that two tablets every eight hours is not eight every two."""
+
+    def matches(self, other: "Fact") -> bool:
+        same_amount = not self.amounts or not other.amounts or bool(self.amounts & other.amounts)
+        return bool(self.keys & other.keys) and same_amount
 
 
 @dataclass(frozen=True)
@@ -62,13 +69,16 @@ def _kind(keys: frozenset[str]) -> str:
     return "side" if keys & {"left", "right"} else "unit" if "dose" in keys else "number"
 
 
+@cache
+def _cues(language: str, key: str) -> frozenset[str]:
+    return frozenset(knowledge(language, "facts")["cues"].get(key, "").split())
+
+
 def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> list[Fact]:
     """`language` is `en` or `ar`."""
     texts = [token.text for token in tokens]
-    facts = list(_numbers(tokens, language, vocabulary))
-    counted = {fact.end for fact in facts if fact.sure} | {
-        fact.start for fact in facts if fact.keys == {"2"} and fact.sure
-    }
+    numbers = {fact.start: fact for fact in _numbers(tokens, language, vocabulary)}
+    facts = list(numbers.values())
     phrases = _phrases(language, vocabulary)
     covered = 0
     for at, text in enumerate(texts):
@@ -79,11 +89,13 @@ def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
             # A shorter phrase inside a longer one is not sure: "still" is said with the word for "not".
             longest = len(phrase) == len(matches[0][0]) and at >= covered
             if table == "units":
-                facts.append(Fact("unit", keys, longest and at in counted, at, at + len(phrase)))
+                amounts = _amounts(texts, at, numbers, language)
+                sure = longest and (bool(amounts) or _is_rate(texts, at, facts, language))
+                facts.append(Fact("unit", keys, sure, at, at + len(phrase), amounts))
             else:
-                sure = longest and (table == "sure" or _is_side(texts, at, language))
-                # With a pronoun joined to it, a word spelt like "not" is a verb ("he gathered it").
-                sure &= not (len(text) == 2 and is_enclitic("".join(texts[at + 1 : at + 2])))
+                sure = longest and (table == "sure" or _is_side(texts, at, keys, language))
+                if text in _cues(language, "only_before_verbs"):
+                    sure &= _text(texts, at + 1)[:1] in _cues(language, "verb_openings")
                 facts.append(Fact(_kind(keys), keys, sure, at, at + len(phrase)))
         if matches:
             covered = max(covered, at + len(matches[0][0]))
@@ -91,7 +103,29 @@ def facts_in(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
             facts += [
                 Fact(_kind(keys), keys, False, at, at + 1) for pattern, keys in phrases.patterns if pattern.match(text)
             ]
-    return facts
+    with_units = {fact.start - 1 for fact in facts if fact.amounts}
+    ages = (at for at in numbers if _text(texts, at - 1) in _cues(language, "before_ages") and at not in with_units)
+    return facts + [Fact("unit", frozenset({"year"}), False, at, at + 1) for at in ages]
+
+
+def _text(texts: Sequence[str], at: int) -> str:
+    """The edge of a sentence reads as a comma."""
+    return texts[at] if 0 <= at < len(texts) else ","
+
+
+def _amounts(texts: list[str], at: int, numbers: dict[int, Fact], language: str) -> frozenset[str]:
+    """What counts the unit at this place: itself if it is a dual, or the number or range before it."""
+    own = next((numbers[place] for place in (at, at - 1) if place in numbers and numbers[place].sure), None)
+    if not own or (own.start < at and texts[own.start] in _cues(language, "counted_duals")):
+        return frozenset()
+    joined = (own.start + 2 * way for way in (-1, 1) if _text(texts, own.start + way) in _cues(language, "ranges"))
+    return own.keys.union(*(numbers[place].keys for place in joined if place in numbers))
+
+
+def _is_rate(texts: list[str], at: int, earlier: list[Fact], language: str) -> bool:
+    """The day of "twice a day"."""
+    follows_count = any(fact.end == at - 1 and (fact.sure or texts[fact.start] == "once") for fact in earlier)
+    return follows_count and _text(texts, at - 1) in _cues(language, "rates")
 
 
 def has_fact_words(texts: Sequence[str], language: str, vocabulary: Vocabulary, *, any_kind: bool = False) -> bool:
@@ -110,14 +144,18 @@ def _fact_words(language: str, vocabulary: Vocabulary, any_kind: bool) -> frozen
     return frozenset({*words, *number_words(language).values, *(number_words(language).ordinals if any_kind else ())})
 
 
-def _is_side(texts: list[str], at: int, language: str) -> bool:
-    sides = knowledge(language, "facts").get("sides")
-    if not sides or texts[at] not in sides["words"]:
+def _is_side(texts: list[str], at: int, keys: frozenset[str], language: str) -> bool:
+    """Whether an English "left" or "right" is surely a side."""
+    if texts[at] not in keys & {"left", "right"}:
         return False
-    before, after = texts[at - 1] if at else "", texts[at + 1] if at + 1 < len(texts) else ","
-    if after in sides["before"].split():
-        return before in sides["between"].split() or before in sides["after"].split() or after not in "back and of or ,"
-    return before in sides["after"].split() and after not in ("now", "away", "here", "there")
+    before, after = _text(texts, at - 1), _text(texts, at + 1)
+    if after in _cues(language, "sided"):
+        return True
+    if before in _cues(language, "turning"):
+        return after not in _cues(language, "not_turning")
+    if before in _cues(language, "owners"):
+        return texts[at] == "left" or after not in _cues(language, "entitled")
+    return before == "the" and (texts[at] == "left" or _text(texts, at - 2) in _cues(language, "toward"))
 
 
 def _numbers(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> Iterator[Fact]:
@@ -139,18 +177,13 @@ def _numbers(tokens: Sequence[Token], language: str, vocabulary: Vocabulary) -> 
             forms = {reading.form for reading in vocabulary.readings(text, "ar")}
             # A bound dual before another noun is spelt like "my": "the two tablets of aspirin".
             bound = text == "+ي" and at + 1 < len(tokens) and "+" not in tokens[at + 1].text
-            if (
-                bound
-                or any(form.startswith("dual") for form in forms)
-                or (not forms and text.endswith(("ين", "ان", "تي", "تا")))
-            ):
+            unread = not forms and text.endswith(("ين", "ان", "تي", "تا"))
+            if bound or unread or any(form.startswith("dual") for form in forms):
                 # "The (two) eyes" needs no number in English, and "two tablets" does.
-                only_dual = bool(forms) and forms <= {"dual", "dual.subject"}
-                keys, sure = {"2"}, only_dual and before != "ال+" and _is_unit(text, vocabulary)
+                counts = text in _cues("ar", "counted_duals") or (_is_unit(text, vocabulary) and bool(forms & _DUALS))
+                keys, sure = {"2"}, counts and before != "ال+" and text not in _cues("ar", "not_duals")
         if keys:
             yield Fact("number", frozenset(keys), sure, at, at + 1)
-            if language == "en" and before in ("am", "is", "was", "are", "turned", "over", "under", "aged", "about"):
-                yield Fact("unit", frozenset({"year"}), False, at, at + 1)  # an age
 
 
 def _is_unit(text: str, vocabulary: Vocabulary) -> bool:
@@ -162,9 +195,9 @@ def unmatched(facts: Sequence[Fact], others: Sequence[Fact]) -> list[Fact]:
     free = sorted(others, key=lambda other: (not other.sure, len(other.keys)))
     missing = []
     for fact in sorted((fact for fact in facts if fact.sure), key=lambda fact: len(fact.keys)):
-        match = next((other for other in free if other.keys & fact.keys), None)
+        match = next((other for other in free if other.matches(fact)), None)
         if match is None:
             missing.append(fact)
-        else:
+        elif len(match.amounts) < 2:  # "two or three times" has two units in Arabic
             free.remove(match)
     return missing

@@ -199,15 +199,19 @@ class Vocabulary:
                 found += [Reading(number, entry, name, variety) for name, text in forms.items() if text == form]
         return tuple(found)
 
+    def lemmas(self, token: str, language: str) -> set[str]:
+        """The citation form of each word that the token can be a form of."""
+        readings = self.readings(token, language)
+        return {reading.entry.english if language == "en" else reading.lemma.citation for reading in readings}
+
     @lru_cache(maxsize=200_000)  # noqa: B019
     def root(self, token: str, language: str) -> str:
         """One string for all the inflections of a word, so that they share what is learned of them."""
         if token in word_set(language, "function_words"):
             return token
-        readings = self.readings(token, language)
+        heads = self.lemmas(token, language)
         if language == "en":
-            return min((reading.entry.english for reading in readings), key=len, default=token)
-        heads = {reading.lemma.citation for reading in readings}
+            return min(sorted(heads), key=len, default=token)
         return max(sorted(heads), key=lambda head: self.support.get(head, 0) + 2 * (head == token), default=token)
 
     @cached_property

@@ -12,13 +12,13 @@ from s2s.languages import LISTENERS, side_of
 from s2s.notices import console
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import word_set
-from s2s.text.tokens import NAME, Token, sentences_of
+from s2s.text.tokens import sentences_of
 from s2s.text.vocabulary import Vocabulary
 from s2s.translation.corpus import Row, read_rows, sentence_key
 from s2s.translation.decoder import decode
 from s2s.translation.demands import Demands
 from s2s.translation.editor import MOST_PLACEHOLDERS, labelled, numbered
-from s2s.translation.source import Source, prepared
+from s2s.translation.source import prepared, with_placeholders
 from s2s.translation.tables import TARGETS, Tables, count_direction, train_tables
 
 # A draft must come from tables that have not seen its row, or the editor would learn that drafts are always right.
@@ -91,30 +91,17 @@ def _examples(
     text = row.text[language]
     if chance.random() < _COMMAS_LEFT_OUT:
         text = text.replace(",", "").replace("،", "")
-    sources = prepared(Hypothesis.typed(text, language), to, (), tables).sources
+    sources = prepared(Hypothesis.typed(text, language), to, (), tables)
     targets = sentences_of(tables.vocabulary.tokens(row.text[to].split(), side_of(to), respell=False))
     for source, target in zip(sources, targets, strict=True) if len(sources) == len(targets) else ():
         labels = numbered(source.texts)
-        tokens = _with_labels(list(target.tokens), source, labels, side_of(to), tables.vocabulary)
+        values = {place: source.tokens[place].value for place in labels}
+        tokens = [
+            labels.get(place, text)
+            for text, place in with_placeholders(target.tokens, values, side_of(to), tables.vocabulary)
+        ]
         if tokens and len(labels) <= MOST_PLACEHOLDERS and max(len(tokens), len(source.tokens)) <= _LONGEST:
             demands = Demands(tables.vocabulary, side_of(to))
             draft = decode(source, to, listener, demands, tables, weights[to], 1)[0]
             texts = [labels.get(at, token) for at, token in enumerate(source.texts)]
             yield Example(texts, labelled(draft, labels), tokens, to, listener, "acm" not in row.text)
-
-
-def _with_labels(
-    target: list[Token], source: Source, labels: dict[int, str], language: str, vocabulary: Vocabulary
-) -> list[str]:
-    """The target with the source's labels in it, or nothing if the two do not carry the same names and numbers."""
-    texts = [token.value or token.text for token in target]
-    loose_numbers = sum(bool(token.value) for token in target)
-    for place, label in labels.items():
-        value = source.tokens[place].value
-        wanted = [token.value or token.text for token in vocabulary.tokens(value.split(), language, respell=False)]
-        at = next((at for at in range(len(texts)) if texts[at : at + len(wanted)] == wanted), None)
-        if at is None or not wanted:
-            return []
-        texts[at : at + len(wanted)] = [label]
-        loose_numbers -= source.tokens[place].text != NAME
-    return [] if loose_numbers else texts

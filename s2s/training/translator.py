@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 from s2s.folders import data_path
 from s2s.translation.corpus import corpus_rows, held_out_rows, read_rows
 from s2s.translation.editor import Editor
+from s2s.translation.loading import read_weights
 from s2s.translation.tables import load_tables
-from s2s.translation.translator import Translator, read_weights
+from s2s.translation.translator import Translator
 
 
 def retrain_translator(data: Path | None, *, tune: bool, editor_minutes: float | None, checkpoint: Path | None) -> None:

@@ -38,7 +38,7 @@ def _items(rows: Sequence[Row], to: str, translator: Translator) -> list[_Item]:
     for row in rows:
         for language in ("ar", "acm") if to == "en" else ("en",):
             if language in row.text and to in row.text:
-                sources = prepared(Hypothesis.typed(row.text[language], language), to, (), translator.tables).sources
+                sources = prepared(Hypothesis.typed(row.text[language], language), to, (), translator.tables)
                 items += [_Item(sources[0], row.listener or "man", row.text[to])] * (len(sources) == 1)
     return items
 

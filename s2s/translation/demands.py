@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from s2s.languages import side_of
+from s2s.text.clitics import ARTICLE
 from s2s.text.tokens import END_MARKS
 from s2s.text.vocabulary import Vocabulary
 from s2s.translation.constraints import Constraint, HasSense, MustContain, MustNotContain
@@ -63,10 +64,16 @@ class Demands:
         return cls(vocabulary, side_of(to), required, forbidden, tuple(senses))
 
     def renders(self, tokens: Sequence[str], sense: Sense) -> bool:
-        roots = [self.vocabulary.root(token, self.language) for token in tokens if token != "ال+"]
+        """Whether they hold one of its renderings, in any inflection."""
+
+        def lemmas(words: Sequence[str]) -> list[set[str]]:
+            return [{word} | self.vocabulary.lemmas(word, self.language) for word in words if word != ARTICLE]
+
+        have = lemmas(tokens)
         return any(
-            contains(roots, [self.vocabulary.root(token, self.language) for token in rendering if token != "ال+"])
-            for rendering in sense.renderings
+            all(word & other for word, other in zip(wanted, have[at:], strict=False))
+            for wanted in map(lemmas, sense.renderings)
+            for at in range(len(have) - len(wanted) + 1)
         )
 
     def allow(self, tokens: Sequence[str]) -> bool:

@@ -8,7 +8,8 @@ from s2s.text.clitics import ARTICLE
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.lexicon import Lemma
 from s2s.text.tokens import NUMBER
-from s2s.translation.lemmas import Pairing, pairings
+from s2s.translation.demands import Sense
+from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
 from s2s.translation.tables import Tables
 from s2s.translation.verb_context import SECOND_PERSON, VerbContext, verb_context
@@ -19,7 +20,8 @@ _LONGEST_ENTRY = 4  # English words
 class IntoArabic:
     """The rules for one sentence."""
 
-    def __init__(self, tables: Tables, texts: Sequence[str], to: str, listener: str) -> None:
+    def __init__(self, tables: Tables, texts: Sequence[str], to: str, listener: str, senses: Sequence[Sense]) -> None:
+        self.senses = {(sense.start, sense.end): sense.renderings for sense in senses}
         self.tables, self.vocabulary, self.texts, self.to, self.listener = (
             tables,
             tables.vocabulary,
@@ -41,7 +43,7 @@ class IntoArabic:
             for end in range(start + 1, min(start + _LONGEST_ENTRY, len(self.texts)) + 1):
                 if end == start + 1 and self.texts[start] in word_set("en", "function_words"):
                     continue
-                for part, form, found in _lemmas(self.tables, self.to, " ".join(self.texts[start:end])):
+                for part, form, found in self._lemmas(start, end):
                     for pairing in found:
                         for tokens in dict.fromkeys(self._inflected(pairing.lemma, form, start)):
                             yield Option.made(start, end, tokens, (0,) * len(tokens), pairing.chances, from_lexicon=1)
@@ -62,6 +64,25 @@ class IntoArabic:
                     tokens[at] = fitting
         changed = option if tuple(tokens) == option.tokens else option._replace(tokens=tuple(tokens))
         return [changed, original.having("disagreement", 1)] if original else [changed]
+
+    def _lemmas(self, start: int, end: int) -> list[tuple[str, str, list[Pairing]]]:
+        """Those of the lexicon, or of the sense that these tokens are held to."""
+        found = _lemmas(self.tables, self.to, " ".join(self.texts[start:end]))
+        if (start, end) not in self.senses:
+            return found
+        held = [
+            Pairing("", reading.lemma, HELD_CHANCE / (rank + 1), HELD_CHANCE)
+            for rank, (first, *rest) in enumerate(self.senses[start, end])
+            for reading in self.vocabulary.readings(first, "ar")
+            if reading.lemma.words[0] == first and self._words(reading.lemma, reading.form)[1:] == tuple(rest)
+        ]
+        held = list(
+            {
+                (each.lemma.part_of_speech, *each.lemma.words): each
+                for each in sorted(held, key=lambda each: each.lemma.variety == self.to)
+            }.values()
+        )
+        return [(part, form, [each for each in held if each.lemma.part_of_speech == part]) for part, form, _ in found]
 
     def _words(self, lemma: Lemma, form: str) -> tuple[str, ...]:
         return (lemma.forms[form], *(token for word in lemma.rest(form) for token in self.vocabulary.arabic_word(word)))
@@ -110,7 +131,7 @@ class IntoArabic:
             if start < head:
                 found = {
                     part: lemmas
-                    for part, name, lemmas in _lemmas(self.tables, self.to, self.texts[start])
+                    for part, name, lemmas in self._lemmas(start, start + 1)
                     if name in ("plain", "singular")
                 }
                 part = next((part for part in ("adjective", "noun") if part in found), None)

@@ -10,7 +10,8 @@ from s2s.text.english import english_forms
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.lexicon import Lemma, entries
 from s2s.text.tokens import NUMBER
-from s2s.translation.lemmas import Pairing, pairings
+from s2s.translation.demands import Sense
+from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
 from s2s.translation.tables import Tables
 
@@ -27,7 +28,8 @@ class _Match(NamedTuple):
 class IntoEnglish:
     """The rules for one sentence."""
 
-    def __init__(self, tables: Tables, texts: Sequence[str]) -> None:
+    def __init__(self, tables: Tables, texts: Sequence[str], senses: Sequence[Sense]) -> None:
+        self.senses = {(sense.start, sense.end): sense.renderings for sense in senses}
         self.tables, self.texts = tables, list(texts)
         self.owners = knowledge("en", "words")["owners"]
 
@@ -65,7 +67,21 @@ class IntoEnglish:
                     break
                 end += 1
             else:
-                yield end, match
+                held = self._held(match, self.senses[start, end]) if (start, end) in self.senses else match
+                if held.pairings:
+                    yield end, held
+
+    def _held(self, match: _Match, renderings: Sequence[Sequence[str]]) -> _Match:
+        """With those of a sense's renderings that are the same part of speech, in the place of the lexicon's."""
+        held = [
+            Pairing(english, match.pairings[0].lemma, HELD_CHANCE / (rank + 1), HELD_CHANCE)
+            for rank, english in enumerate(map(" ".join, renderings))
+            if any(
+                (reading.entry.english, reading.entry.part_of_speech) == (english, match.part_of_speech)
+                for reading in self.tables.vocabulary.readings(english, "en")
+            )
+        ]
+        return match._replace(pairings=held)
 
     def _inflected(self, english: str, match: _Match, at: int) -> Iterator[str]:
         forms = english_forms(english, match.part_of_speech)

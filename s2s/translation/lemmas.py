@@ -11,6 +11,7 @@ from s2s.translation.tables import Tables
 
 _FLOOR = 0.03  # the least chance of a translation that the lexicon gives
 _LEARNED_CHANCE = 0.08  # the least chance of one that only the corpus gives
+HELD_CHANCE = 0.3  # of the first rendering of a sense that the translation is held to
 _KEPT = 3
 
 

@@ -9,7 +9,7 @@ from s2s.text.facts import facts_in, has_fact_words, unmatched
 from s2s.text.knowledge import word_set
 from s2s.text.tokens import PLACEHOLDERS, QUESTION, Token, WordSpan
 from s2s.text.transliteration import transliterated
-from s2s.translation.demands import Demands
+from s2s.translation.demands import Demands, Sense
 from s2s.translation.into_arabic import IntoArabic
 from s2s.translation.into_english import IntoEnglish
 from s2s.translation.option import Option
@@ -23,7 +23,7 @@ _LAST_RESORT = (1e-6, 1e-6)
 
 def options_for(source: Source, to: str, listener: str, demands: Demands, tables: Tables) -> list[Option]:
     texts = source.texts
-    options = _options(texts, to, listener, tables, range(len(texts)))
+    options = _options(texts, to, listener, tables, range(len(texts)), demands.senses)
     for variant in source.variants:
         options += _variant_options(source, variant, to, listener, tables)
     if demands.forbidden:
@@ -37,8 +37,9 @@ def options_for(source: Source, to: str, listener: str, demands: Demands, tables
             or option.start >= sense.end
             or (option.start <= sense.start and option.end >= sense.end and demands.renders(option.tokens, sense))
         ]
+        # As given, for a rendering that the lexicon cannot inflect.
         options += [
-            Option.made(sense.start, sense.end, words, (0,) * len(words), (0.1, 0.1)) for words in sense.renderings
+            Option.made(sense.start, sense.end, words, (0,) * len(words), (0.01, 0.01)) for words in sense.renderings
         ]
     settled = {at for sense in demands.senses for at in range(sense.start, sense.end)}
     settled |= {option.start for option in options if option.end == option.start + 1}
@@ -47,9 +48,11 @@ def options_for(source: Source, to: str, listener: str, demands: Demands, tables
     return options
 
 
-def _options(texts: list[str], to: str, listener: str, tables: Tables, around: range) -> list[Option]:
+def _options(
+    texts: list[str], to: str, listener: str, tables: Tables, around: range, senses: Sequence[Sense] = ()
+) -> list[Option]:
     """The options that touch some of the tokens."""
-    rules = IntoEnglish(tables, texts) if to == "en" else IntoArabic(tables, texts, to, listener)
+    rules = IntoEnglish(tables, texts, senses) if to == "en" else IntoArabic(tables, texts, to, listener, senses)
     options = []
     for start in range(max(around.start - LONGEST_PHRASE + 1, 0), around.stop):
         for end in range(max(start, around.start) + 1, min(start + LONGEST_PHRASE, len(texts)) + 1):

@@ -119,6 +119,9 @@ class Contest:
     @cached_property
     def _belief(self) -> Doubles:
         """A share for each candidate: half by the editor and half by the decoder, where there are both."""
+        if len(self.candidates) == 1:
+            # With nothing to compare it to, a lone proposal of another engine is only half believed.
+            return np.array([1.0 if self.candidates[0].derivation or self.editor_scores else 0.5])
         views = [np.array([candidate.score if candidate.derivation else -np.inf for candidate in self.candidates])]
         if self.editor_scores:
             views.append(np.array([sum(scores) for scores in self.editor_scores]))

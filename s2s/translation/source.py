@@ -1,8 +1,8 @@
 """An utterance made ready for translation: sentences of tokens, with names, numbers and unknown words set aside."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from s2s.languages import side_of
@@ -12,6 +12,7 @@ from s2s.text.knowledge import word_set
 from s2s.text.scanning import unmarked
 from s2s.text.spelling import nearest_known
 from s2s.text.tokens import END_MARKS, NAME, QUESTION, Sentence, Token, WordSpan, number_token, sentences_of
+from s2s.text.vocabulary import Vocabulary
 from s2s.translation import names
 from s2s.translation.constraints import Constraint, IsName, IsNumber
 from s2s.translation.questions import is_question
@@ -44,6 +45,10 @@ class Source:
     variants: tuple[Variant, ...] = ()
     readings: tuple[tuple[int, str], ...] = ()
     """The variants that have been put in the place of words."""
+    unknown: tuple[WordSpan, ...] = ()
+    """Words that no model knows. They are carried across by their sound."""
+    guessed: tuple[WordSpan, ...] = ()
+    """Unknown words that were read as a known word one letter away."""
 
     @property
     def texts(self) -> list[str]:
@@ -59,19 +64,10 @@ class Source:
         for variant in sorted((variant for variant in self.variants if variant[:2] in readings), reverse=True):
             places = self.places_of(variant.word)
             tokens[places.start : places.stop] = [Token(text, tokens[places.start].span) for text in variant.tokens]
-        return Source(tuple(tokens), self.mark, self.language, (), tuple(sorted(readings)))
+        return replace(self, tokens=tuple(tokens), variants=(), readings=tuple(sorted(readings)))
 
 
-@dataclass(frozen=True)
-class Utterance:
-    sources: tuple[Source, ...]
-    unknown: tuple[WordSpan, ...]
-    """Words that no model knows. They are carried across by their sound."""
-    guessed: tuple[WordSpan, ...]
-    """Unknown words that were read as a known word one letter away."""
-
-
-def prepared(hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint], tables: Tables) -> Utterance:
+def prepared(hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint], tables: Tables) -> list[Source]:
     language = side_of(hypothesis.language)
     marker = _Marker([word.text for word in hypothesis.words], language, to, tables)
     tokens = tables.vocabulary.tokens(marker.words, language)
@@ -89,10 +85,30 @@ def prepared(hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint],
                 mark == "?" and not number
             )
             variants = sorted(_variants(piece.tokens, hypothesis, tables), key=lambda variant: -variant.chance)
-            sources.append(
-                Source((*opening, *piece.tokens), piece.mark, language, tuple(variants[:_MOST_ALTERNATIVES]))
-            )
-    return Utterance(tuple(sources), tuple(marker.unknown), tuple(marker.guessed))
+            spans = {token.span for token in piece.tokens}
+            unknown, guessed = (tuple(sorted(spans & found)) for found in (marker.unknown, marker.guessed))
+            tokens, likeliest = [*opening, *piece.tokens], tuple(variants[:_MOST_ALTERNATIVES])
+            sources.append(Source(tuple(tokens), piece.mark, language, likeliest, (), unknown, guessed))
+    return sources
+
+
+def with_placeholders(
+    target: Sequence[Token], values: Mapping[int, str], language: str, vocabulary: Vocabulary
+) -> list[tuple[str, int]]:
+    """A finished translation's tokens, each with the place of the source placeholder that it is the value of, or -1.
+
+    Empty unless it has each of the values, and no number of its own.
+    """
+    found = [(token.value or token.text, -1) for token in target]
+    for place, value in values.items():
+        wanted = [
+            (token.value or token.text, -1) for token in vocabulary.tokens(value.split(), language, respell=False)
+        ]
+        at = next((at for at in range(len(found)) if found[at : at + len(wanted)] == wanted), None)
+        if at is None or not wanted:
+            return []
+        found[at : at + len(wanted)] = [(value, place)]
+    return [] if any((token.value, -1) in found for token in target if token.value) else found
 
 
 class _Marker:
@@ -106,8 +122,8 @@ class _Marker:
             tables,
             tables.vocabulary,
         )
-        self.unknown: list[WordSpan] = []
-        self.guessed: list[WordSpan] = []
+        self.unknown: set[WordSpan] = set()
+        self.guessed: set[WordSpan] = set()
 
     def name(self, tokens: Sequence[Token], spelling: str | None = None) -> Token:
         span = WordSpan(tokens[0].span.start, tokens[-1].span.end)
@@ -192,11 +208,12 @@ class _Marker:
             )
             if near and not names.is_introduced(texts, at, "ar"):
                 result += [Token(text, token.span) for text in self.vocabulary.arabic_word(near)]
-                self.guessed.append(token.span)
+                self.guessed.add(token.span)
             else:
                 result.append(self.name(whole))
                 # A single letter is a label or an initial, and its sound is all that there is to carry.
-                self.unknown += [token.span] * (len(token.text) > 1 or not token.text.isascii())
+                if len(token.text) > 1 or not token.text.isascii():
+                    self.unknown.add(token.span)
         return result
 
     def _links(self, text: str) -> int:

@@ -1,14 +1,12 @@
 """The one translator that the rest of the program sees."""
 
-import json
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from s2s.errors import InputError
-from s2s.folders import data_path
 from s2s.languages import LANGUAGES, side_of
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.tokens import END_MARKS, NAME, QUESTION, WordSpan
@@ -17,10 +15,11 @@ from s2s.translation.constraints import Constraint, MustContain
 from s2s.translation.decoder import Candidate, decode
 from s2s.translation.demands import Demands
 from s2s.translation.editor import Editor
+from s2s.translation.opus import Opus
 from s2s.translation.reranking import CONFIDENCE_FEATURES, RERANKER_FEATURES, Contest
 from s2s.translation.result import TargetWord, Translation
-from s2s.translation.source import Source, prepared
-from s2s.translation.tables import Tables, load_tables
+from s2s.translation.source import Source, prepared, with_placeholders
+from s2s.translation.tables import Tables
 
 Engine = Literal["default", "phrase", "neural"]
 Weights = dict[str, dict[str, dict[str, float]]]
@@ -32,11 +31,18 @@ _PHRASE_CANDIDATES, _NEURAL_CANDIDATES = 8, 6
 class Translator:
     """The phrase decoder drafts, the editor proposes and scores, and the best candidate that loses no fact wins.
 
-    `engine` keeps to the choice of one of the two, for measuring.
+    `engine` keeps to the choice of one of the two, for measuring. `opus` holds any OPUS-MT models, by target language.
     """
 
-    def __init__(self, tables: Tables, weights: Weights, editor: Editor | None, engine: Engine = "default") -> None:
-        self.tables, self.weights, self.engine = tables, weights, engine
+    def __init__(
+        self,
+        tables: Tables,
+        weights: Weights,
+        editor: Editor | None,
+        engine: Engine = "default",
+        opus: Mapping[str, Opus] | None = None,
+    ) -> None:
+        self.tables, self.weights, self.engine, self._opus = tables, weights, engine, opus or {}
         self.editor = None if engine == "phrase" else editor
 
     def translate(
@@ -49,13 +55,12 @@ class Translator:
     ) -> list[Translation]:
         """Up to `count` translations, best first. Each keeps to every constraint."""
         check_direction(hypothesis.language, to)
-        utterance = prepared(hypothesis, to, constraints, self.tables)
-        found = [Translation(to, (), unknown=utterance.unknown, guessed=utterance.guessed)]
+        sources = prepared(hypothesis, to, constraints, self.tables)
+        found = [Translation(to, ())]
         opens_sentence = True
-        for source, own in zip(
-            utterance.sources, self._shared_out(constraints, utterance.sources, to, listener), strict=True
-        ):
+        for source, own in zip(sources, self._shared_out(constraints, sources, to, listener), strict=True):
             contest = self.contest(source, to, listener, own, count)
+            contest = self._by_opus(contest, hypothesis, listener, own) or contest
             sentences = [
                 self._translation(contest, at, score, opens_sentence) for at, score in self.ranked(contest, count)
             ]
@@ -94,6 +99,43 @@ class Translator:
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
         return Contest(source, to, self.tables, candidates, drafts[0], reading.scores(candidates))
+
+    def _by_opus(
+        self, contest: Contest, hypothesis: Hypothesis, listener: str, constraints: Sequence[Constraint]
+    ) -> Contest | None:
+        """OPUS-MT's best translation that keeps every fact and constraint, where it is the better engine."""
+        opus, source, vocabulary = self._opus.get(contest.to), contest.source, self.tables.vocabulary
+        # It cannot be told who is listening, so it only goes first where the usual "you" will do.
+        if not opus or not (
+            source.unknown or source.guessed or (hypothesis.language in opus.wins and listener == "man")
+        ):
+            return None
+        words = [word.text for word in hypothesis.words]
+        text = " ".join(words[source.tokens[0].span.start : source.tokens[-1].span.end])
+        demands = Demands.on(source, contest.to, constraints, vocabulary)
+        # An unknown word is its to translate, unless it is written like a name.
+        handed = {span for span in source.unknown if not (span.start and words[span.start][0].isupper())}
+        values = {at: token.value for at, token in enumerate(source.tokens) if token.value and token.span not in handed}
+        plain = replace(source, unknown=tuple(span for span in source.unknown if span not in handed), guessed=())
+        for output in opus.translations(text):
+            tokens = [
+                token
+                for token in vocabulary.tokens(output.split(), side_of(contest.to), respell=False)
+                if token.text not in END_MARKS
+            ]
+            if placed := with_placeholders(tokens, values, side_of(contest.to), vocabulary):
+                texts = tuple(source.tokens[link].text if link >= 0 else word for word, link in placed)
+                own = Contest(
+                    plain,
+                    contest.to,
+                    self.tables,
+                    [Candidate(texts, tuple(link for _, link in placed))],
+                    contest.draft,
+                    (),
+                )
+                if demands.are_met(texts) and not any(own.faults(own.candidates[0])):
+                    return own
+        return None
 
     def ranked(self, contest: Contest, count: int) -> list[tuple[int, float]]:
         """The places and scores of the best candidates. One that loses or adds a fact ranks below all that do not."""
@@ -168,6 +210,8 @@ class Translator:
             dropped=dropped,
             faults=tuple(contest.faults(candidate)),
             readings=source.readings,
+            unknown=source.unknown,
+            guessed=source.guessed,
         )
 
 
@@ -178,12 +222,13 @@ def check_direction(source: str, to: str) -> None:
         )
 
 
-def read_weights() -> Weights:
-    weights: Weights = json.loads(data_path("translation", "weights.json").read_text(encoding="utf-8"))
-    return weights
+def read_weights():  # TEMP
+    from s2s.translation.loading import read_weights
+
+    return read_weights()
 
 
-@cache
-def load_translator(engine: Engine = "default") -> Translator:
-    folder = data_path("translation", "editor")
-    return Translator(load_tables(), read_weights(), Editor(folder) if folder.exists() else None, engine)
+def load_translator(engine=None):  # TEMP
+    from s2s.translation import loading
+
+    return loading.built_in_translator(engine or "default")

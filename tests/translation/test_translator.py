@@ -8,12 +8,12 @@ from s2s.errors import InputError
 from s2s.recognition.hypothesis import Alternative, Hypothesis, Word
 from s2s.text.tokens import WordSpan
 from s2s.translation.constraints import HasSense, IsName, IsNumber, MustContain, MustNotContain
-from s2s.translation.translator import load_translator
+from s2s.translation.loading import built_in_translator
 
 
 @pytest.fixture(scope="module", params=["default", "phrase", "neural"])
 def engine(request):
-    return load_translator(request.param)
+    return built_in_translator(request.param)
 
 
 def translated(translator, text, source, to, *constraints, listener="man"):
@@ -64,7 +64,7 @@ def test_an_unknown_word_is_carried_and_reported(engine):
 
 
 def test_n_best_lists_have_derivations_that_cover_the_source():
-    found = load_translator("phrase").best(5, Hypothesis.typed("We repaired the old pump yesterday", "en"), "ar")
+    found = built_in_translator("phrase").best(5, Hypothesis.typed("We repaired the old pump yesterday", "en"), "ar")
     assert len({translation.text for translation in found}) > 2
     assert [translation.score for translation in found] == sorted(
         (translation.score for translation in found), reverse=True
