@@ -11,6 +11,7 @@ from s2s.errors import DeviceError
 
 Direction = Literal["input", "output"]
 
+BLOCK = 0.02  # seconds that are read or written at a time
 LATENCY = 0.1  # seconds of buffer, so that the sound does not break up while the models keep the processor busy
 NAMES: dict[Direction, str] = {"input": "microphone", "output": "loudspeaker"}
 
@@ -46,6 +47,7 @@ def started_stream(direction: Direction, **options: Any) -> Any:
                     channels=channels,
                     dtype="float32",
                     latency=LATENCY,
+                    blocksize=round(BLOCK * device["default_samplerate"]),
                     **options,
                 )
                 stream.start()

@@ -14,7 +14,6 @@ from s2s.errors import DeviceError
 
 PADDING = 0.35  # seconds of silence at each end, for a loudspeaker that wakes slowly or stops early
 _RING = 0.15  # seconds for which a room, and a sound server, still hold what was played
-_BLOCK = 0.02  # seconds
 
 
 class Loudspeaker:
@@ -103,7 +102,7 @@ class Loudspeaker:
 
     def _write(self, stream: Any, clip: Clip) -> None:
         rate = round(stream.samplerate)
-        padding, step = to_samples(PADDING, rate), to_samples(_BLOCK, rate)
+        padding, step = to_samples(PADDING, rate), stream.blocksize
         samples = np.pad(np.clip(clip.at_rate(rate).samples, -1, 1), padding)
         for start in range(0, len(samples), step):
             if self._playing is not clip:

@@ -18,6 +18,7 @@ from s2s.errors import DeviceError
 PRE_ROLL = 0.5  # seconds before the key that belong to the turn
 POST_ROLL = 0.2  # seconds after it
 _BLOCK_WAIT = 3.0  # seconds with no sound from the device, after which it counts as lost
+_CATCH_UP = 1.1  # how much faster than the sound its dates may run, to make up for drift and dropped blocks
 _WATCH = 0.5  # seconds between looks at the device
 
 
@@ -51,6 +52,7 @@ class Microphone:
         self.level = SILENCE
         """In dB below full scale, just now."""
         self.lost = False
+        self._stream: Any = None
         self._recent: deque[_Block] = deque()
         self._recordings: list[Recording] = []
         self._taken_until = 0.0
@@ -79,8 +81,7 @@ class Microphone:
         recording.end = self._taken_until = monotonic() + post_roll
 
     def _open(self) -> None:
-        self._last_block = monotonic()
-        self._stream: Any = None
+        self._next_start = math.inf
         self._stream = started_stream("input", callback=self._take)
         self._last_block, self.lost = monotonic(), False
 
@@ -92,11 +93,13 @@ class Microphone:
 
     def _take(self, frames: Samples, *_: object) -> None:
         """Called by PortAudio, on its own thread."""
-        if not (stream := self._stream) or not len(frames):
+        if not (stream := self._stream):
             return
         clip = Clip(np.clip(np.nan_to_num(frames.mean(axis=1)), -1, 1), round(stream.samplerate))
         self._last_block = now = monotonic()
-        block = _Block(now - stream.latency - clip.duration, clip)
+        # Blocks that were kept waiting arrive in a burst, so each is dated by the one before it if that is earlier.
+        block = _Block(min(now - stream.latency - clip.duration, self._next_start), clip)
+        self._next_start = block.start + clip.duration * _CATCH_UP
         self.level = 10 * math.log10(max(float(clip.samples.var()), 10 ** (SILENCE / 10)))
         with self._lock:
             self._recent.append(block)

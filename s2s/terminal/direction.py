@@ -1,5 +1,6 @@
 """Arabic on a terminal. Most show letters unjoined and from left to right; a few put them in order themselves."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,6 +33,7 @@ def visual(line: str, *, right_to_left: bool) -> str:
 @contextmanager
 def own_ordering(stream: TextIO, wanted: bool) -> Iterator[None]:
     """Ask a terminal that was not recognized, as over SSH, not to reverse the text a second time."""
+    wanted = wanted and os.name != "nt"  # no console there reorders, and the old one would print the code
     print(_LEAVE_ORDER * wanted, end="", file=stream, flush=True)
     try:
         yield

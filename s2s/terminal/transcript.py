@@ -35,7 +35,7 @@ def rows_of(reply: Reply, language: str) -> Iterator[Row]:
     if reply.heard is not None:
         yield Row("said", SPEAKERS[speaker], reply.heard or "…", speaker, doubts)
     for found in reply.findings:
-        state = f"resolved: {found.resolved}" if found.resolved else f"{found.score:.0%} likely to be wrong"
+        state = f"resolved: {found.resolved}" if found.resolved else f"in doubt, {found.score:.0%}"
         yield Row("detail" if found.resolved else "doubt", found.type, f"“{found.text}” ({state})")
     for line in explanation_lines(reply.explanation) if reply.explanation else ():
         yield Row("detail", "", line.removeprefix("  "))

@@ -1,0 +1,61 @@
+import sys
+
+import pytest
+
+from s2s.catalogue.choices import Choice, Choices
+from s2s.catalogue.entries import Catalogue
+
+
+@pytest.fixture
+def doctor(s2s, tmp_path, monkeypatch):
+    """On a machine with an empty cache, and whose sound server is not running."""
+    (tmp_path / "asound.conf").write_text("pcm.!default { type pulse }")
+    monkeypatch.setenv("ALSA_CONFIG_PATH", str(tmp_path / "asound.conf"))
+    monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/none")
+    monkeypatch.setenv("S2S_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("S2S_HOME", str(tmp_path))
+
+    def run():
+        status, out, errors = s2s("doctor")
+        assert errors == ""
+        lines = [line.split(None, 2) for line in out.splitlines()]
+        return status, {subject: f"{state} {detail}" for state, subject, detail in lines}
+
+    return run
+
+
+def test_a_new_machine_is_told_what_comes_later_and_nothing_is_fetched(doctor, tmp_path):
+    _, checks = doctor()
+    for role in Catalogue.read().roles:
+        assert checks[role].startswith("later")
+        assert "s2s models fetch" in checks[role]
+    assert checks["python"].startswith("ok 3.")
+    assert "ctranslate2 4." in checks["packages"]
+    assert "MB free" in checks["disk"]
+    assert "compiled" in checks["translator"]
+    assert list((tmp_path / "cache").iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it takes the devices away from ALSA")
+def test_missing_devices_are_broken(doctor):
+    status, checks = doctor()
+    assert (status, checks["microphone"].split()[0], checks["loudspeaker"].split()[0]) == (1, "BROKEN", "BROKEN")
+
+
+def test_each_fault_has_its_line_and_its_remedy(doctor, tmp_path):
+    Choices(tmp_path / "cache" / "models" / "choices").remember("recognition-en", Choice("whisper-base", by_user=True))
+    (tmp_path / "settings.toml").write_text('arabic = "klingon"')
+    status, checks = doctor()
+    assert status == 1
+    assert checks["recognition-en"].startswith("BROKEN")
+    assert "s2s models fetch whisper-base" in checks["recognition-en"]
+    assert checks["settings"].startswith("BROKEN")
+    assert "acm" in checks["settings"]
+
+
+def test_a_cache_that_cannot_be_written(doctor, tmp_path):
+    (tmp_path / "cache").touch()
+    status, checks = doctor()
+    assert status == 1
+    assert checks["cache"].startswith("BROKEN")
+    assert "S2S_CACHE" in checks["cache"]

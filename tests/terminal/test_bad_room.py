@@ -1,0 +1,71 @@
+"""The session where the microphone hears the loudspeaker, turns are short, and a detector is faulty."""
+
+import signal
+
+import numpy as np
+import pytest
+
+from s2s.audio.files import read_clip
+
+SCRIPT = """
+import sys
+import s2s.dialogue.conversation
+
+s2s.dialogue.conversation.LONGEST_TURN = 3.0
+
+from s2s.audio.files import write_clip
+from s2s.terminal.session import talk
+
+class Keeping(s2s.dialogue.conversation.Conversation):
+    def hear(self, clip, *arguments, **options):
+        write_clip(sys.argv[1], clip)
+        return super().hear(clip, *arguments, **options)
+
+def faulty(bridge):
+    return [1 / 0] if "fault" in bridge.hypothesis.text else []
+
+talk(Keeping(detectors={"faulty": faulty}), reorders=True)
+"""
+
+
+@pytest.fixture(scope="module")
+def last_turn(tmp_path_factory):
+    return tmp_path_factory.mktemp("turns") / "last.wav"
+
+
+@pytest.fixture(scope="module")
+def running(room, open_terminal, last_turn):
+    with open_terminal(room.environment | {"PULSE_SINK": "vmic"}, "-c", SCRIPT, last_turn) as terminal:
+        yield terminal
+        terminal.process.kill(signal.SIGTERM)
+        assert terminal.exit_status() == 128 + signal.SIGTERM
+        assert terminal.is_sane
+        assert terminal.written.index(b"\x1b[8l") < terminal.written.index(b"\x1b[8h")
+
+
+@pytest.fixture
+def terminal(running):
+    running.start_again()
+    return running
+
+
+def test_a_key_stops_speech_and_none_of_it_is_in_the_turn(terminal, last_turn):
+    terminal.type("أين المستشفى؟ " * 12)
+    terminal.wait(lambda: " Speaking" in terminal.text and "█████" in terminal.text)
+    terminal.press("1")
+    terminal.wait("I heard nothing.")
+    assert np.abs(read_clip(last_turn, 10).samples).max() < 0.001
+
+
+def test_a_turn_ends_itself_at_the_limit(terminal, last_turn):
+    terminal.press("1")
+    terminal.wait("I heard nothing.")
+    assert "ended at the limit of 3 s" in terminal.text
+    assert 2 < read_clip(last_turn, 10).duration <= 3
+
+
+def test_an_error_in_a_turn_is_shown_and_the_conversation_goes_on(terminal):
+    terminal.type("It is my fault.")
+    terminal.type("Thank you.")
+    terminal.wait(lambda: terminal.rows("to Arabic"))
+    assert "ZeroDivisionError" in terminal.rows("error")[0]
