@@ -11,7 +11,7 @@ import numpy as np
 from s2s.audio.clip import RECOGNITION_RATE, Clip, TimeSpan
 from s2s.languages import checked_language, side_of
 from s2s.recognition.confusion import Reading, with_alternatives
-from s2s.recognition.coverage import fitted, unheard
+from s2s.recognition.coverage import fitted, lengthened, unheard
 from s2s.recognition.hypothesis import Hypothesis, Word
 from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
 from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
@@ -84,7 +84,8 @@ class WhisperRecognizer:
             words = up_to_first_repeat(words)
         readings = [Reading(tuple(each.text.split()), each.score) for each in search.candidates if each.finished]
         words = without_echoes(with_alternatives(words, readings))
-        return [fitted(_delayed(word, piece.start), turn.stretches) for word in words]
+        words = lengthened([_delayed(word, piece.start) for word in words], turn.stretches)
+        return [fitted(word, turn.stretches) for word in words]
 
 
 def _is_invented(words: Sequence[Word], no_speech: float) -> bool:
