@@ -1,5 +1,6 @@
 """Every word form that the lexicon's rules and the corpus make known, with what each can be."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -130,15 +131,18 @@ class Vocabulary:
         variants = list(self.arabic_variants(word))
         seen = [variant for variant in variants if variant in self.arabic_counts]
         exact = clitics.likeliest_split(word, self.stems, self.support)
-        # A rare form that the rules allow yields to a common word that differs only loosely.
-        if seen and (not exact or loose(seen[0]) == loose(word) or self.arabic_counts[seen[0]] >= 5):
+        if exact:
+            # A real word yields only to one that a plain keyboard spells the same: "sword" is never "summer".
+            seen = [other for other in seen if loose(other) == loose(word) or (set(other) - set(word)) & set("گچ")]
+        if seen:
             return self.arabic_word(seen[0])
         for variant in variants:
             if split := clitics.likeliest_split(variant, self.stems, self.support):
                 return split.tokens
-        # A negation typed without its space.
-        if word[:2] in ("ما", "لا") and self.spellings.get(loose(word[2:]), word[2:]) in self.arabic_counts:
-            return (word[:2], *self.arabic_word(word[2:], respell=True))
+        for front, particle in knowledge("ar", "words")["spelling"]["joined"].items():
+            rest = re.sub(f"^{front}", "", word)
+            if rest != word and len(rest) > 2 and self.spellings.get(loose(rest), rest) in self.arabic_counts:
+                return (particle, *self.arabic_word(rest, respell=True))
         return _bare(word)
 
     def arabic_variants(self, word: str) -> Iterator[str]:
