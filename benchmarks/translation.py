@@ -12,8 +12,9 @@ from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from scoring import chrf_score, keeps, share
+from scoring import chrf_score, share
 
+from s2s.evaluation.renderings import keeps
 from s2s.folders import data_path
 from s2s.languages import side_of
 from s2s.recognition.hypothesis import Hypothesis

@@ -16,6 +16,7 @@ COMMANDS = {
     "talk": "hold a conversation over a microphone, or as JSON lines",
     "demo": "run a short spoken conversation, with no microphone or sound card",
     "translate": "translate sound files, text files or lines of standard input",
+    "evaluate": "measure concept transfer on scripted scenarios, simulated or live",
     "models": "list, fetch, choose and remove models",
     "train": "rebuild the translator and the detectors",
     "doctor": "check the models and the sound devices",
