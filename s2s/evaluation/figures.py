@@ -62,6 +62,7 @@ def _summary(exchanges: Sequence[Exchange]) -> Figures:
     verdicts = [exchange.verdict for exchange in exchanges if exchange.item.errors]
     rows["correct"] = [(verdict.correct, 1) for verdict in verdicts]
     rows["recoverable"] = [(verdict.recoverable, 1) for verdict in verdicts]
+    rows["found_when_wrong"] = [(verdict.recoverable, 1) for verdict in verdicts if not verdict.initial]
     rows["good_splices"] = [(each.good_splice, 1) for each in verdicts if each.good_splice is not None]
     rows["word_error"] = [exchange.word_errors for exchange in exchanges if exchange.word_errors]
     seconds = [turn.seconds for exchange in exchanges for turn in exchange.turns]

@@ -105,6 +105,7 @@ def _costs(figures: Figures) -> Table:
     shares = {
         "Initial transfer, %": "initial",
         "Final transfer, %": "final",
+        "Wrong drafts found, %": "found_when_wrong",
         "Wrong and unflagged, %": "wrong_unflagged",
         "Not translated, %": "withheld",
         "Asked about, %": "asked",

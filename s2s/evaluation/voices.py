@@ -60,7 +60,7 @@ class Voices(Keyboard):
                 clip = self._in_noise(read_clip(file, LONGEST_TURN), key)
                 self._made[key] = Said(text, clip, "recording", self._voice(cast[0]["name"]) if cast else None)
         elif role:
-            key = f"{role['name']} at {role['speed']:g}", text, attempt
+            key = f"{role['name']} ×{role['speed']:g}", text, attempt
             if key not in self._made:
                 voice = self._voice(role["name"])
                 # Played faster it is also higher, like another person.

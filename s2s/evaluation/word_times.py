@@ -34,13 +34,20 @@ def time_of(words: str, sentence: str, clip: Clip, guide: Voice) -> TimeSpan | N
     guide_frames = _warped(1 - _features(clip.at_rate(RECOGNITION_RATE)) @ _features(whole).T)
     start = edge.duration + parts[0].duration
     seams = np.searchsorted(guide_frames, [start / STEP, (start + parts[1].duration) / STEP]) * STEP
-    return TimeSpan(float(seams[0]), float(seams[1]))
+    # A pause beside the words may have gone to either side of the seam.
+    return _sounding(clip, TimeSpan(float(seams[0]), float(seams[1]))) if seams[1] > seams[0] else None
 
 
 def _trimmed(clip: Clip) -> Clip:
-    loudness = levels(clip)
+    return clip.cut(_sounding(clip, TimeSpan(0, clip.duration)))
+
+
+def _sounding(clip: Clip, span: TimeSpan) -> TimeSpan:
+    loudness = levels(clip.cut(span))
+    if not len(loudness):
+        return span
     loud = np.flatnonzero(loudness >= loudness.max() - _RANGE)
-    return clip.cut(TimeSpan(loud[0] * STEP, (loud[-1] + 1) * STEP))
+    return TimeSpan(span.start + int(loud[0]) * STEP, span.start + (int(loud[-1]) + 1) * STEP)
 
 
 def _features(clip: Clip) -> np.ndarray:
