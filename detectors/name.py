@@ -1,13 +1,187 @@
-"""Names that the lexicon does not have."""
+"""Names that the lexicon does not have, including those that were heard as, or are, ordinary words."""
 
-from collections.abc import Iterator
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from rapidfuzz import fuzz
 
 from s2s.dialogue.bridge import Bridge
-from s2s.dialogue.findings import Finding
+from s2s.dialogue.context import word_vectors
+from s2s.dialogue.findings import Choice, Finding
+from s2s.text.tokens import WordSpan
+from s2s.text.transliteration import transliterated
+from s2s.text.vocabulary import loose
+from s2s.translation.names import is_introduced
+
+from .clues import Clue, bare, clues, hearing, listed
+from .logistic import TYPED, Features, calibrated, models
+
+_LIKELY = 0.3  # from which a word starts a finding
+_JOINS = 0.2  # from which it joins the name beside it
+_HEARD_WELL = 0.4  # the confidence of a lexicon name; it is low even when right, since spellings compete
+_SAME_NAME = 80  # percent of letters in common with a remembered name
 
 
 def detect(bridge: Bridge) -> Iterator[Finding]:
-    for span in bridge.translation.unknown:
-        text = bridge.text_of(span)
-        if text in bridge.memory.names or (span.start and text[:1].isupper()):
-            yield Finding("name", span, 1.0, cause="remembered" if text in bridge.memory.names else "")
+    all_clues, chances = bridge.once(clues), bridge.once(name_chances)
+    remembered = list(_remembered(bridge, all_clues, chances))
+    for span in _spans(all_clues, chances):
+        likely = (at for at in span.indexes if chances[at] >= _LIKELY)
+        if all(any(at in known.span.indexes for known in remembered) for at in likely):
+            continue
+        remembered = [known for known in remembered if not known.span.overlaps(span)]
+        at = max(span.indexes, key=chances.__getitem__)
+        evidence = {"text log odds": bridge.once(text_scores)[at], "confidence": bridge.words[at].confidence}
+        yield Finding("name", span, chances[at], evidence=evidence)
+    yield from remembered
+
+
+def name_chances(bridge: Bridge) -> list[float]:
+    model = calibrated("name", bridge)
+    return [
+        model.probability(features(bridge, at)) if may_be_asked(bridge, at) else 0.0 for at in range(len(bridge.words))
+    ]
+
+
+def may_be_asked(bridge: Bridge, at: int) -> bool:
+    all_clues, language = bridge.once(clues), bridge.language
+    clue = all_clues[at]
+    if clue.is_number or len(clue.bare) < 2 or not clue.tokens or clue.bare in listed(language, "titles"):
+        return False
+    if {clue.bare, clue.bare.removesuffix("s")} & listed(language, "never_names"):  # but there is a Mrs. May
+        return clue.capital and _follows_title(all_clues, at, language)
+    if clue.is_listed and (clue.capital or not clue.is_common or language == "ar"):
+        return bridge.words[at].confidence < _HEARD_WELL
+    return True
+
+
+def text_scores(bridge: Bridge) -> list[float]:
+    """The log odds that each word is a name, by the words alone, without their capitals."""
+    model, all_clues = models("name", bridge.language)["text"], bridge.once(clues)
+    scores = np.array([model.log_odds(text_features(all_clues, at, bridge.language)) for at in range(len(all_clues))])
+    if model.vector:
+        scores += bridge.once(word_vectors) @ np.array(model.vector)
+    return [float(score) for score in scores]
+
+
+def text_features(all_clues: Sequence[Clue], at: int, language: str) -> Features:
+    def word(offset: int) -> str:
+        if not 0 <= at + offset < len(all_clues):
+            return "<>"
+        other = all_clues[at + offset]
+        return "#" if other.is_number else loose(other.bare) if other.is_common else "?"
+
+    clue = all_clues[at]
+    kind = "function" if clue.is_function else "common" if clue.is_common else "rare"
+    kind += " seldom" * (kind == "common" and not clue.is_frequent)
+    after_title = f"title={_follows_title(all_clues, at, language)}"
+    context = [f"-1={word(-1)}", f"+1={word(1)}", f"-2={word(-2)} {word(-1)}", f"+2={word(1)} {word(2)}"]
+    names = [kind, after_title, f"{kind} {after_title}", f"0={word(0)}", f"~{word(-1)} {word(1)}", *context]
+    found = dict.fromkeys([*names, *(f"{kind} {each}" for each in context[:3])], 1.0)
+    if not clue.is_function and not (clue.is_common and clue.is_frequent):
+        spelling = f"<{loose(clue.bare)[:20]}>"
+        grams = [spelling[start : start + size] for size in (2, 3, 4) for start in range(len(spelling) - size + 1)]
+        found |= dict.fromkeys(grams, 2 / math.sqrt(len(grams)))
+    return found
+
+
+def features(bridge: Bridge, at: int) -> Features:
+    all_clues, scores, language = bridge.once(clues), bridge.once(text_scores), bridge.language
+    clue, score = all_clues[at], min(max(scores[at], -8.0), 5.0) / 3
+    before = [token for other in all_clues[max(at - 3, 0) : at] for token in other.tokens]
+    introduced = is_introduced(before, len(before), language) and not all_clues[at - 1].closes
+    usual = clue.bare in bridge.translator.tables.vocabulary.capitals and clue.is_known
+    found = {
+        "text": score,
+        "text above even": max(score, 0.0),
+        "text beside": max([-6.0, *scores[max(at - 1, 0) : at], *scores[at + 1 : at + 2]]) / 6,
+        "unknown": not clue.is_known,
+        "function": clue.is_function,
+        "frequent": clue.is_frequent and clue.is_common,
+        "listed": clue.is_listed,
+        "usually capital": usual,
+        "capital": clue.capital and not usual,
+        "capital of common": clue.capital and clue.is_common and not usual,
+        "capital after title": clue.capital and _follows_title(all_clues, at, language),
+        "introduced": introduced and not clue.is_function,
+        "kind of place": clue.bare in listed(language, "kinds_of_place"),
+        "small among capitals": bridge.words[at].text[:1].islower() and bridge.words[0].text[:1].isupper(),
+        "first": clue.opens,
+        "first unknown": clue.opens and not clue.is_known,
+    }
+    if bridge.hypothesis.engine != TYPED:
+        others, doubt = bridge.words[at].alternatives, 1 - bridge.words[at].confidence
+        slot = _slot_score(all_clues, at, language)
+        found |= hearing(bridge, at) | {
+            "spoken": True,
+            "spoken text": score,
+            "slot": slot,
+            "doubt in slot": 3 * doubt * max(slot + 0.5, 0.0) * (not clue.is_function),
+            "doubt of listed": doubt * clue.is_listed,
+            "spoken unknown": not clue.is_known,
+            "capital rival": at > 0 and any(each.text[:1].isupper() for each in others),
+        }
+    return {name: float(value) for name, value in found.items()}
+
+
+def _slot_score(all_clues: Sequence[Clue], at: int, language: str) -> float:
+    """How well a name would fit here, whatever word the recognizer made of it."""
+    blank = replace(all_clues[at], bare="", is_function=False, is_common=False)
+    near = [*all_clues[max(at - 2, 0) : at], blank, *all_clues[at + 1 : at + 3]]
+    model = models("name", language)["text"]
+    return (model.log_odds(text_features(near, min(at, 2), language)) - model.bias) / 3
+
+
+def _follows_title(all_clues: Sequence[Clue], at: int, language: str) -> bool:
+    return at > 0 and all_clues[at - 1].bare in listed(language, "titles") and not all_clues[at - 1].closes
+
+
+def _spans(all_clues: Sequence[Clue], chances: Sequence[float]) -> Iterator[WordSpan]:
+    """Each whole name: a likely word, with the given names or surnames beside it."""
+
+    def joins(at: int) -> bool:
+        clue = all_clues[at]
+        return chances[at] >= _JOINS or (clue.is_listed and (clue.capital or not clue.is_common))
+
+    start = 0
+    for at, clue in enumerate(all_clues):
+        if not joins(at):
+            start = at + 1
+        elif clue.closes or at + 1 == len(all_clues) or not joins(at + 1):
+            if max(chances[start : at + 1]) >= _LIKELY:
+                yield WordSpan(start, at + 1)
+            start = at + 1
+
+
+def _remembered(bridge: Bridge, all_clues: Sequence[Clue], chances: Sequence[float]) -> Iterator[Finding]:
+    """The names that either speaker has confirmed, whole or in part, longest first."""
+    whole = [transliterated(name, bridge.language) for name in reversed(bridge.memory.names)]
+    parts = [part for name in whole for part in name.split() if len(part) > 3]
+    taken: list[WordSpan] = []
+    for name in sorted(dict.fromkeys([*whole, *parts]), key=lambda name: -len(name.split())):
+        size = len(name.split())
+        for span in (WordSpan(start, start + size) for start in range(len(all_clues) - size + 1)):
+            own = all_clues[span.start : span.end]
+            likeness = fuzz.ratio(loose(" ".join(clue.bare for clue in own)), loose(bare(name)))
+            # Mr. Baker does not make a name of every baker, nor is Salma a misspelling of Salman.
+            is_name = any(all_clues[at].capital or chances[at] >= _JOINS for at in span.indexes)
+            is_word = all(clue.is_known for clue in own)
+            same = (is_name or not is_word) if likeness == 100 else likeness >= _SAME_NAME and not is_word
+            if same and not any(map(span.overlaps, taken)):
+                taken.append(span)
+                choices = _respelling(bridge, span, name) if likeness < 100 else ()
+                yield Finding("name", span, 1.0, choices, "remembered", {"confirmed as": name, "likeness": likeness})
+
+
+def _respelling(bridge: Bridge, span: WordSpan, name: str) -> tuple[Choice, ...]:
+    """The confirmed spelling, where the recognizer chose this one. In Arabic the difference may be a joined word."""
+    if bridge.hypothesis.engine == TYPED or bridge.memory.names.get(name) != "en":
+        return ()
+    return (Choice(name, name + possessive(bridge.text_of(span))),)
+
+
+def possessive(text: str) -> str:
+    return "'s" if re.search("['’]s$", text) else ""
