@@ -62,7 +62,7 @@ class Exchange:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
         concepts = tuple(Concept(**concept) for concept in fields["item"]["concepts"])
-        parts = {
+        parts: dict[str, Any] = {
             "item": Item(**fields["item"] | {"concepts": concepts}),
             "turns": tuple(Turn(**turn) for turn in fields["turns"]),
             "verdict": Verdict(**fields["verdict"]),

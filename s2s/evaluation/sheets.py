@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -64,4 +65,4 @@ def _names(cells: Sequence[str]) -> list[str]:
 
 
 def _clean(cell: str) -> str:
-    return " ".join(printable(_INVISIBLE.sub("", cell)).split())
+    return " ".join(printable(_INVISIBLE.sub("", unicodedata.normalize("NFC", cell))).split())

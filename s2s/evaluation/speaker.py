@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from s2s.audio.clip import TimeSpan
 from s2s.dialogue.answers import plain_words
 from s2s.dialogue.reply import Question, Reply
 from s2s.evaluation.glosses import meant_option
@@ -16,6 +17,7 @@ from s2s.evaluation.wording import is_about, place_of, says
 from s2s.languages import side_of
 from s2s.text.knowledge import knowledge
 
+_ABOUT_MEANING = ("sense", "homophone", "idiom")
 _SAME_NAME = 75  # percent of letters in common
 _MOSTLY = 0.5  # of what is played back must be the name
 
@@ -47,33 +49,35 @@ class SimulatedSpeaker:
         names_words = bool(question.options) or question.text in reply.text
         if question.type == "name" and question.options:
             return self._phrase("is_name" if self._is_name(reply, question) else "no")
-        if question.type in ("word", "sense", "homophone", "idiom") and names_words and self._is_name(reply, question):
+        if question.type in ("word", *_ABOUT_MEANING) and names_words and self._is_name(reply, question):
             return self._phrase("name")
         if question.options:
             return self._chosen(reply, question)
-        if self._is_cut_off:
-            self._is_cut_off = False
-            return self._item.utterance
         doubted = (reply.source or "") if question.type == "fragment" else question.text
         if names_words and says(self._sentence, doubted, self._side) and not self._trouble(reply, question):
-            return self._phrase("go_ahead")
-        return self._other_words()
+            return self._whole() or self._phrase("go_ahead")
+        return self._whole() or self._other_words()
 
     def _chosen(self, reply: Reply, question: Question) -> str:
-        options, trouble = question.options, self._trouble(reply, question)
-        own = [at for at, option in enumerate(options) if says(self._sentence, option, self._side)]
-        if own and question.type not in ("sense", "idiom"):
-            return self._picked(options, max(own, key=lambda at: len(options[at])))
-        if trouble and trouble.means:
+        options = question.options
+        if question.type not in _ABOUT_MEANING:  # the options are words that they may have said
+            own = [at for at, option in enumerate(options) if says(self._sentence, option, self._side)]
+            return self._picked(options, max(own, key=lambda at: len(options[at]), default=None))
+        if (trouble := self._trouble(reply, question)) and trouble.means:
             return self._picked(options, meant_option(options, trouble.means, question.text, self._side))
-        if question.type in ("sense", "idiom", "homophone") and says(self._sentence, question.text, self._side):
-            return self._phrase("go_ahead")
-        return self._phrase("no")
+        if says(self._sentence, question.text, self._side):
+            return self._whole() or self._phrase("go_ahead")
+        return self._whole() or self._other_words()
 
     def _picked(self, options: Sequence[str], at: int | None) -> str:
         if at is None:
             return self._phrase("no" if len(options) == 1 else "neither")
         return self._phrase("yes") if len(options) == 1 else str(self._phrases["options"][at])
+
+    def _whole(self) -> str | None:
+        """The utterance again, if the system has had only part of it."""
+        was_cut_off, self._is_cut_off = self._is_cut_off, False
+        return self._item.utterance if was_cut_off else None
 
     def _other_words(self) -> str:
         if self._has_rephrased:
@@ -82,26 +86,25 @@ class SimulatedSpeaker:
         return self._sentence
 
     def _trouble(self, reply: Reply, question: Question) -> Concept | None:
-        """The intended error that the question is about."""
+        """The intended error that the question is about, or whose new words it is about."""
         troubles = (each for each in self._item.concepts if each.error not in ("none", "fragment"))
-        about = (each for each in troubles if is_about(question.text, reply.source or "", each.words, self._sentence))
+        meant = self._item.utterance
+        about = (each for each in troubles if is_about(question.text, reply.source or "", each.words, meant))
         return None if question.type == "fragment" else next(about, None)
 
     def _is_name(self, reply: Reply, question: Question) -> bool:
-        """Judged by the sound if they are played their own voice, and by the words too."""
-        doubted = "".join(plain_words(question.text))
+        """By the words in question, or by the sound if they are played their own voice."""
         played = [(said, span) for said in self._said for span in said.played_in(reply)]
-        for name in self._names():
-            forms = ("".join(plain_words(name)), *plain_words(name))
-            if any(fuzz.ratio(doubted, form) >= _SAME_NAME for form in forms):
-                return True
-            if any(
-                (time := said.time_of(name)) and time.overlap(span) >= _MOSTLY * span.duration for said, span in played
-            ):
-                return True
-            if not played and place_of(name, question.text):
-                return True
-        return False
+        return any(
+            self._is_like(question.text, name) or any(_is_mostly(span, said.time_of(name)) for said, span in played)
+            for name in self._names()
+        )
+
+    def _is_like(self, words: str, name: str) -> bool:
+        if says(self._sentence, words, self._side):  # a word that was heard right is not the name for being like it
+            return says(name, words, self._side) or bool(place_of(name, words))
+        forms = "".join(plain_words(name)), *plain_words(name)
+        return any(fuzz.ratio("".join(plain_words(words)), form) >= _SAME_NAME for form in forms)
 
     def _names(self) -> list[str]:
         """Those that the row lists, and any other words with a capital in mid-sentence."""
@@ -112,3 +115,7 @@ class SimulatedSpeaker:
 
     def _phrase(self, key: str) -> str:
         return str(self._phrases[key])
+
+
+def _is_mostly(played: TimeSpan, name: TimeSpan | None) -> bool:
+    return name is not None and name.overlap(played) >= _MOSTLY * played.duration

@@ -56,3 +56,9 @@ def test_an_answer_that_was_not_heard_is_repeated():
     simulated = speaker()
     assert simulated.speak(asked("sense", "tanks", ARMY)).text == "No."
     assert simulated.speak(Reply("notice", "en", "I heard nothing.")).text == "No."
+
+
+def test_the_meaning_follows_the_concept_into_the_rephrasing():
+    simulated = speaker()
+    assert simulated.speak(asked("word", "tanks")).text == REPHRASED
+    assert simulated.speak(asked("sense", "containers", "a prefab cabin", WATER, heard=REPHRASED)).text == "Option two."
