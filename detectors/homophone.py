@@ -1,0 +1,111 @@
+"""Words that sound like another which fits the sentence far better."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.findings import Choice, Finding
+from s2s.text.facts import facts_in
+from s2s.text.lexicon import names
+from s2s.text.tokens import Token, WordSpan
+from s2s.text.vocabulary import Vocabulary
+
+from .homophone_model import context_of, glosses, load_homophones, pieces_of, rivals_in
+
+# Whoever wrote the word, recognizer or typist, already knew how rare it is. So only this share of a rival's being
+# commoner counts against it.
+_FREQUENCY_SHARE = 0.5
+_TRUST = 2.5  # the log odds for the written spelling, before its context is read
+_OVERWHELMING = 3.0  # the log odds against it at which it is repaired unasked
+
+
+@dataclass(frozen=True)
+class Doubt:
+    at: int
+    """The word's place."""
+    heard: str
+    rivals: list[str]
+    """Likeliest first."""
+    log_odds: list[float]
+    """That each rival was meant, and not the word heard."""
+
+
+def detect(bridge: Bridge) -> Iterator[Finding]:
+    if bridge.language != "en":
+        return
+    vocabulary = bridge.translator.tables.vocabulary
+    for doubt in doubts([word.text for word in bridge.words], vocabulary):
+        if doubt.log_odds[0] > 0:
+            yield Finding(
+                "homophone",
+                WordSpan(doubt.at, doubt.at + 1),
+                1 / (1 + math.exp(-doubt.log_odds[0])),
+                tuple(_choice(word) for word in (doubt.rivals[0], doubt.heard, *doubt.rivals[1:])),
+                "repair" if is_overwhelming(doubt, vocabulary) else "unclear",
+                {"likelier": doubt.rivals[0], "log odds": doubt.log_odds[0]},
+            )
+
+
+def _choice(word: str) -> Choice:
+    return Choice(glosses()[word], word.replace("i'", "I'"), cues=(word,))
+
+
+def doubts(words: Sequence[str], vocabulary: Vocabulary) -> Iterator[Doubt]:
+    """One for each homophone, however well it fits."""
+    pieces, places = slots(words)
+    for place, at in places.items():
+        if (heard := pieces[place]) in rivals():
+            scores = load_homophones().scores(
+                [heard, *rivals()[heard]], context_of(pieces, place, vocabulary), vocabulary
+            )
+            yield weighed(at, heard, dict(zip([heard, *rivals()[heard]], scores, strict=True)))
+
+
+def weighed(at: int, heard: str, scores: dict[str, float]) -> Doubt:
+    """The model's scores, against the evidence of the spelling itself."""
+    counts = load_homophones().counts
+
+    def log_odds(rival: str) -> float:
+        commoner = max(math.log((counts[rival] + 1) / (counts[heard] + 1)), 0)
+        return scores[rival] - scores[heard] - (1 - _FREQUENCY_SHARE) * commoner - _TRUST
+
+    ranked = sorted(rivals()[heard], key=log_odds, reverse=True)
+    return Doubt(at, heard, ranked, [log_odds(rival) for rival in ranked])
+
+
+def is_overwhelming(doubt: Doubt, vocabulary: Vocabulary) -> bool:
+    lead = doubt.log_odds[0] - max([0.0, *doubt.log_odds[1:]])
+    return lead > _OVERWHELMING and not any(_is_guarded(word, vocabulary) for word in (doubt.heard, doubt.rivals[0]))
+
+
+def _is_guarded(word: str, vocabulary: Vocabulary) -> bool:
+    """Whether it can be a number, unit, side, negation or medicine."""
+    facts = facts_in([Token(word, WordSpan(0, 1))], "en", vocabulary)
+    is_medicine = any(name.kind == "medicine" and name.english.lower() == word for name in names())
+    return is_medicine or any(fact.sure or fact.kind != "negation" for fact in facts)
+
+
+def slots(words: Sequence[str]) -> tuple[list[str], dict[int, int]]:
+    """The pieces of the words, and for each piece that is a whole word and no name, the word that it is."""
+    pieces: list[str] = []
+    places = {}
+    for at, word in enumerate(words):
+        own = pieces_of(word)
+        may_be_name = word[:1].isupper() and pieces and pieces[-1] not in ".?!" and not word.startswith("I'")
+        if (
+            own
+            and word[0].isalnum()
+            and not may_be_name
+            and not word[1:2].isupper()
+            and word.rstrip(".,?!")[-1].isalnum()
+        ):
+            places |= {len(pieces): at} if all(piece in ".,?!" for piece in own[1:]) else {}
+        pieces += own
+    return pieces, places
+
+
+@cache
+def rivals() -> dict[str, list[str]]:
+    return rivals_in(load_homophones().classes)

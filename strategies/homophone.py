@@ -1,0 +1,20 @@
+"""Words that sound alike cannot be told apart by saying them, so the speaker is offered their meanings."""
+
+from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.findings import Finding
+from s2s.dialogue.steps import Ask, Replace, Steps
+
+
+def homophone(finding: Finding, bridge: Bridge) -> Steps:
+    """The finding's first choice fits best, and its second is what was heard."""
+    likeliest, heard = finding.choices[:2]
+    if finding.cause == "repair":
+        yield Replace(finding.span, likeliest.words or likeliest.gloss)
+        return "repaired unasked"
+    choice = (yield Ask("sense_list", finding.choices)).choice
+    if not choice:
+        return None
+    if choice == heard:
+        return "confirmed"
+    yield Replace(finding.span, choice.words or choice.gloss)
+    return "chosen"
