@@ -20,7 +20,7 @@ def test_the_figures_keep_errors_ordinary_sentences_and_arabic_apart(table, eval
     assert status == 0
     assert all({"count", "initial", "final"} <= set(figures[key]) for key in (*ERRORS, "all"))
     assert [figures[key]["count"] for key in ("all", "ordinary", "arabic", "idiom")] == [2, 1, 1, 0]
-    assert [figures["word"][key] for key in ("initial", "final", "correct", "questions")] == [0, 1, 1, 1]
+    assert [figures["word"][key] for key in ("initial", "final", "correct", "asked")] == [0, 1, 1, 1]
     assert figures["ordinary"]["false_alarms"] == 0
     assert figures["all"]["word_error"] is None
 

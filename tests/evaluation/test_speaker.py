@@ -24,11 +24,11 @@ def asked(kind, words, *options, heard=SENTENCE):
     ("reply", "answer"),
     [
         (asked("name", "Brankovich", "a name"), "Yes, it is."),
-        (asked("name", "tanks", "a name"), "No."),
+        (asked("name", "tanks", "a name"), "No, it is not."),
         (asked("word", "Brankovic"), "That's a name."),
         (asked("sense", "tanks", ARMY, WATER), "Option two."),
         (asked("sense", "tanks", WATER), "Yes, that's right."),
-        (asked("sense", "tanks", ARMY), "No."),
+        (asked("sense", "tanks", ARMY), "No, it is not."),
         (asked("sense", "tanks", ARMY, "a sleeveless shirt"), "No, none of those."),
         (asked("meaning", "50", "50", "15", heard="Does Brankovic have 50 tanks?"), "Option two."),
         (asked("word", "tanks"), REPHRASED),
@@ -54,8 +54,8 @@ def test_a_speaker_who_was_cut_off_says_it_all():
 
 def test_an_answer_that_was_not_heard_is_repeated():
     simulated = speaker()
-    assert simulated.speak(asked("sense", "tanks", ARMY)).text == "No."
-    assert simulated.speak(Reply("notice", "en", "I heard nothing.")).text == "No."
+    assert simulated.speak(asked("sense", "tanks", ARMY)).text == "No, it is not."
+    assert simulated.speak(Reply("notice", "en", "I heard nothing.")).text == "No, it is not."
 
 
 def test_the_meaning_follows_the_concept_into_the_rephrasing():
