@@ -5,7 +5,9 @@ A model this small, on its own, drops and invents rare words. The draft hands th
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import sentencepiece
 
@@ -55,44 +57,68 @@ class Subwords:
         )
 
 
+class Opinion(NamedTuple):
+    """What the editor makes of one candidate, as log probabilities."""
+
+    tokens: list[float]
+    """Of each token, and last of the end."""
+    unaided: float
+    """Of the whole, without the draft, which it tends to believe."""
+    reverse: float
+    """Of the source, given the candidate. It falls when a word is dropped."""
+
+
 class Editor:
     def __init__(self, folder: Path) -> None:
         self._model = NeuralModel(folder)
         self._subwords = Subwords(folder / "subwords.model")
 
-    def reading(self, source: Sequence[str], draft: Candidate | None, to: str, listener: str) -> "Reading | None":
+    def reading(self, source: Sequence[str], draft: Candidate, to: str, listener: str) -> "Reading | None":
         """None for a sentence that is beyond the model."""
-        labels = numbered(source)
-        if len(labels) > MOST_PLACEHOLDERS:
+        if len(numbered(source)) > MOST_PLACEHOLDERS:
             return None
-        tokens = [labels.get(at, token) for at, token in enumerate(source)]
-        pieces = self._subwords.pieces(editor_input(tokens, labelled(draft, labels) if draft else (), to, listener))
-        return Reading(self._model, self._subwords, pieces, labels) if len(pieces) <= LONGEST_INPUT else None
+        reading = Reading(self._model, self._subwords, source, draft, to, listener)
+        return reading if len(reading.pieces) <= LONGEST_INPUT else None
 
 
 class Reading:
     """The model, given one sentence."""
 
-    def __init__(self, model: NeuralModel, subwords: Subwords, pieces: Pieces, labels: dict[int, str]) -> None:
-        self._model, self._subwords, self._pieces, self._labels = model, subwords, pieces, labels
+    def __init__(
+        self, model: NeuralModel, subwords: Subwords, source: Sequence[str], draft: Candidate, to: str, listener: str
+    ) -> None:
+        self._model, self._subwords, self._to, self._listener = model, subwords, to, listener
+        self._labels = numbered(source)
+        self._source = [self._labels.get(at, token) for at, token in enumerate(source)]
+        self.pieces = self._input(self._source, labelled(draft, self._labels), to)
+
+    def _input(self, source: Sequence[str], draft: Sequence[str], to: str) -> Pieces:
+        return self._subwords.pieces(editor_input(source, draft, to, self._listener))
 
     def proposals(self, count: int) -> list[Candidate]:
         """Those that carry each placeholder once. Only the placeholders have links."""
         places = {label: at for at, label in self._labels.items()}
         found = []
-        for pieces, _ in self._model.propose(self._pieces, count, min(len(self._pieces) + 8, LONGEST_INPUT)):
+        for pieces, _ in self._model.propose(self.pieces, count, min(len(self.pieces) + 8, LONGEST_INPUT)):
             tokens = self._subwords.tokens(pieces)
             if tokens and sorted(token for token in tokens if token in CONTROLS) == sorted(places):
                 plain = tuple(token[:-1] if token in places else token for token in tokens)
                 found.append(Candidate(plain, tuple(places.get(token, -1) for token in tokens)))
         return found
 
-    def scores(self, candidates: Sequence[Candidate]) -> list[list[float]]:
-        """The log probability of each token of each candidate, and last of its end."""
-        split = [[self._subwords.of(token) for token in labelled(candidate, self._labels)] for candidate in candidates]
-        targets = [[piece for word in words for piece in word][: LONGEST_INPUT - 1] for words in split]
-        results = []
-        for words, logs in zip(split, self._model.score([self._pieces] * len(targets), targets), strict=True):
-            remaining = iter(logs)
-            results.append([*(sum(next(remaining, 0.0) for _ in word) for word in words), sum(remaining)])
-        return results
+    def opinions(self, candidates: Sequence[Candidate], variety: str) -> list[Opinion]:
+        """`variety` is the source's language."""
+        outputs = [labelled(candidate, self._labels) for candidate in candidates]
+        targets = [self._subwords.pieces(tokens)[: LONGEST_INPUT - 1] for tokens in outputs]
+        opening = [QUESTION] * (self._source[0] == QUESTION)
+        aided = self._model.score([self.pieces] * len(targets), targets)
+        unaided = self._model.score([self._input(self._source, (), self._to)] * len(targets), targets)
+        reversed_inputs = [self._input([*opening, *tokens], (), variety)[:LONGEST_INPUT] for tokens in outputs]
+        reverse = self._model.score(
+            reversed_inputs, [self._subwords.pieces(self._source[len(opening) :])] * len(targets)
+        )
+        found = []
+        for tokens, logs, alone, back in zip(outputs, map(iter, aided), unaided, reverse, strict=True):
+            by_token = [sum(islice(logs, len(self._subwords.of(token)))) for token in tokens]
+            found.append(Opinion([*by_token, sum(logs)], sum(alone), sum(back)))
+        return found

@@ -14,13 +14,14 @@ from s2s.text.knowledge import word_set
 from s2s.text.tokens import PLACEHOLDERS, QUESTION, Token, WordSpan
 from s2s.translation.alignment import Doubles
 from s2s.translation.decoder import Candidate
+from s2s.translation.editor import Opinion
 from s2s.translation.language_model import sentence_log_probability
 from s2s.translation.result import Fault
 from s2s.translation.source import Source
 from s2s.translation.tables import Tables
 
 RERANKER_FEATURES = (
-    *("editor", "language_model", "words", "lexical_forward", "lexical_backward"),
+    *("editor", "unaided", "reverse", "language_model", "words", "lexical_forward", "lexical_backward"),
     *("dropped", "invented", "decoder", "consensus", "changed"),
 )
 CONFIDENCE_FEATURES = (
@@ -45,8 +46,8 @@ class Contest:
     candidates: Sequence[Candidate]
     draft: Candidate
     """The phrase decoder's best."""
-    editor_scores: Sequence[Sequence[float]]
-    """For each candidate, the editor's log probability of each token and of the end; or empty."""
+    opinions: Sequence[Opinion]
+    """The editor's, of each candidate; or none."""
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -121,10 +122,10 @@ class Contest:
         """A share for each candidate: half by the editor and half by the decoder, where there are both."""
         if len(self.candidates) == 1:
             # With nothing to compare it to, a lone proposal of another engine is only half believed.
-            return np.array([1.0 if self.candidates[0].derivation or self.editor_scores else 0.5])
+            return np.array([1.0 if self.candidates[0].derivation or self.opinions else 0.5])
         views = [np.array([candidate.score if candidate.derivation else -np.inf for candidate in self.candidates])]
-        if self.editor_scores:
-            views.append(np.array([sum(scores) for scores in self.editor_scores]))
+        if self.opinions:
+            views.append(np.array([sum(opinion.tokens) for opinion in self.opinions]))
         shares = [np.exp((view - view.max()) / 2) for view in views if np.isfinite(view.max())]
         result: Doubles = np.mean([share / share.sum() for share in shares], axis=0)
         return result
@@ -146,7 +147,9 @@ class Contest:
             behind = self.draft.score - candidate.score if candidate.derivation else _FURTHEST_BEHIND
             rows.append(
                 (
-                    sum(self.editor_scores[at]) if self.editor_scores else 0.0,
+                    sum(self.opinions[at].tokens),
+                    self.opinions[at].unaided,
+                    self.opinions[at].reverse,
                     sentence_log_probability(model, self.tables.numbered([*opening, *candidate.tokens])),
                     len(columns),
                     np.log(forward[:, columns].max(0) + 0.01).sum(),
@@ -163,7 +166,7 @@ class Contest:
     def confidence_features(self, at: int) -> Doubles:
         """A row of CONFIDENCE_FEATURES for each token of one candidate."""
         candidate = self.candidates[at]
-        logs = np.array(self.editor_scores[at][:-1]) if self.editor_scores else np.full(len(candidate.tokens), -0.7)
+        logs = np.array(self.opinions[at].tokens[:-1]) if self.opinions else np.full(len(candidate.tokens), -0.7)
         return np.column_stack(
             [
                 np.ones(len(logs)),

@@ -9,12 +9,14 @@ import numpy as np
 from s2s.errors import InputError
 from s2s.languages import LANGUAGES, side_of
 from s2s.recognition.hypothesis import Hypothesis
+from s2s.text.lexicon import VARIETIES
 from s2s.text.tokens import END_MARKS, NAME, QUESTION, WordSpan
 from s2s.text.writing import written
 from s2s.translation.constraints import Constraint, MustContain
 from s2s.translation.decoder import Candidate, decode
 from s2s.translation.demands import Demands
 from s2s.translation.editor import Editor
+from s2s.translation.language_model import sentence_log_probability
 from s2s.translation.opus import Opus
 from s2s.translation.reranking import CONFIDENCE_FEATURES, RERANKER_FEATURES, Contest
 from s2s.translation.result import TargetWord, Translation
@@ -98,7 +100,18 @@ class Translator:
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
-        return Contest(source, to, self.tables, candidates, drafts[0], reading.scores(candidates))
+        return Contest(
+            source, to, self.tables, candidates, drafts[0], reading.opinions(candidates, self._variety(source))
+        )
+
+    def _variety(self, source: Source) -> str:
+        """Arabic may be either variety under either code, so the language models say which."""
+        if source.language == "en":
+            return "en"
+        words = self.tables.numbered(source.texts)
+        return max(
+            VARIETIES, key=lambda each: sentence_log_probability(self.tables.directions[each].language_model, words)
+        )
 
     def _by_opus(
         self, contest: Contest, hypothesis: Hypothesis, listener: str, constraints: Sequence[Constraint]
@@ -139,10 +152,10 @@ class Translator:
 
     def ranked(self, contest: Contest, count: int) -> list[tuple[int, float]]:
         """The places and scores of the best candidates. One that loses or adds a fact ranks below all that do not."""
-        if not contest.editor_scores:
+        if not contest.opinions:
             scores = np.array([candidate.score for candidate in contest.candidates])
         elif self.engine == "neural":
-            scores = np.array([np.mean(logs) for logs in contest.editor_scores])
+            scores = np.array([np.mean(opinion.tokens) for opinion in contest.opinions])
         else:
             scores = contest.features @ [self.weights[contest.to]["reranker"][name] for name in RERANKER_FEATURES]
         faults: dict[int, int] = {}
