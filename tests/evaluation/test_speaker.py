@@ -29,7 +29,7 @@ def asked(kind, words, *options, heard=SENTENCE):
         (asked("sense", "tanks", ARMY, WATER), "Option two."),
         (asked("sense", "tanks", WATER), "Yes, that's right."),
         (asked("sense", "tanks", ARMY), "No, it is not."),
-        (asked("sense", "tanks", ARMY, "a sleeveless shirt"), "No, none of those."),
+        (asked("sense", "tanks", ARMY, "a sleeveless shirt"), "None of those."),
         (asked("meaning", "50", "50", "15", heard="Does Brankovic have 50 tanks?"), "Option two."),
         (asked("word", "tanks"), REPHRASED),
         (asked("word", "halve", heard="Does Brankovic halve fifteen tanks?"), REPHRASED),
