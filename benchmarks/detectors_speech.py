@@ -32,8 +32,9 @@ from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import table_rows
 from s2s.text.writing import written
 from s2s.translation.corpus import held_out_rows
+from s2s.translation.loading import load_translator
 from s2s.translation.reranking import Contest
-from s2s.translation.translator import Translator, load_translator
+from s2s.translation.translator import Translator
 
 Row = tuple[str, str, str]
 Heard = Sequence[tuple[Take, Bridge]]

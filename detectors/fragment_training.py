@@ -15,7 +15,7 @@ from s2s.dialogue.bridge import Bridge
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.recognition.pauses import speech_stretches
 from s2s.text.knowledge import knowledge, table_rows
-from s2s.translation.translator import load_translator
+from s2s.translation.loading import load_translator
 
 from .clip_edges import edge_features
 from .clues import clues, is_mark
@@ -27,7 +27,7 @@ from .sentences import VARIETIES, corpus_sentences, field_sentences, public_sent
 
 # The share of utterances that are taken to be cut in use, at each edge.
 _TYPED_PRIOR = {"end": 0.035, "start": 0.004}
-_SPOKEN_PRIOR = {"end": 0.2, "start": 0.15}
+_SPOKEN_PRIOR = {"end": 0.15, "start": 0.11}
 _CUTS_OF_EACH = 4
 _LEAST_USES = 3  # of a feature of the text model
 

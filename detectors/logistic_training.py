@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.encoder import Vectors
-from s2s.translation.translator import load_translator
+from s2s.translation.loading import load_translator
 
 from .logistic import ANY_ENGINE, Features, Model, logit, models, models_path
 from .recordings import Recording, Take

@@ -19,8 +19,8 @@ _DOUBTFUL = 0.35  # from which a word starts a finding, or joins the one beside 
 _FUNCTION_WEIGHT = 0.3
 _MISHEARD_WEIGHT = 0.75  # many a mishearing is only another form of the word, and does no harm
 _DROPPED_WEIGHT = 0.85  # the sense is often there in other words
-_OFFERED = 0.3  # the chance from which a fix is worth offering
-_SURE = 0.85  # the chance from which it is made without asking
+_OFFERED = 0.45  # the chance from which a fix is worth offering
+_SURE = {"untranslatable": 0.8, "misheard": 0.9}  # the chance from which it is made without asking
 _MOST_SEARCHES = 8  # in one utterance; only the worst few are ever asked about
 
 
@@ -80,7 +80,7 @@ def _with_fixes(finding: Finding, bridge: Bridge) -> Finding:
         return finding
     chance, best = fixes[0]
     finding = replace(finding, evidence={**finding.evidence, "fix": best, "chance of fix": chance})
-    if chance >= _SURE and len(fixes) == 1 and may_repair(bridge, at, best):
+    if chance >= _SURE[finding.cause] and len(fixes) == 1 and may_repair(bridge, at, best):
         return replace(finding, choices=(Choice(best, best),), cause="repair", weight=1.0)
     texts = [text for _, text in fixes]
     if finding.cause == "misheard":  # what was heard may be right after all
