@@ -22,6 +22,7 @@ bench: .venv/installed-bench
 	$(if $(DATA),,$(error Say where the public data is: make bench DATA=FOLDER))
 	$(BIN)/python benchmarks/recognition.py $(DATA)/speech
 	$(BIN)/python benchmarks/translation.py $(DATA)
+	$(BIN)/python benchmarks/detectors.py $(DATA)
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "s2s needs Python 3.11 or later: make PYTHON=python3.11")'

@@ -10,7 +10,7 @@ from s2s.text.facts import Fact, facts_in, unmatched
 from s2s.text.knowledge import word_set
 from s2s.text.tokens import WordSpan
 
-from .clues import bare, clues, listed
+from .clues import clues, listed
 from .logistic import TYPED, Features, calibrated, logit
 from .word import is_confirmed, misheard_chances
 
@@ -37,7 +37,6 @@ def detect(bridge: Bridge) -> Iterator[Finding]:
     yield from _lost_clauses(bridge)
     if bridge.hypothesis.engine != TYPED:
         yield from _misheard(bridge)
-        yield from _reread(bridge)
 
 
 def _lost_clauses(bridge: Bridge) -> Iterator[Finding]:
@@ -67,26 +66,6 @@ def _misheard(bridge: Bridge) -> Iterator[Finding]:
             evidence = {"confidence": bridge.words[at].confidence, "rivals": features["rivals"]}
             choices, weight = tuple(Choice(text, text) for text in texts), 1.0 if features["rivals"] else _UNRIVALLED
             yield Finding("meaning", span, chance, choices, "misheard", evidence, weight)
-
-
-def _reread(bridge: Bridge) -> Iterator[Finding]:
-    """The translator may prefer one of the recognizer's alternatives, but may not change a fact unasked."""
-    if bridge.hypothesis is bridge.heard:
-        return
-    heard = {word.time: word for word in bridge.heard.words if word.time}
-    for time, run in groupby(range(len(bridge.words)), lambda at: bridge.words[at].time):
-        places = list(run)
-        span = WordSpan(places[0], places[-1] + 1)
-        if time not in heard or any(
-            done.time and done.time.overlap(time) > time.duration / 2 for done in bridge.resolutions
-        ):
-            continue
-        now, was = bridge.text_of(span), heard[time].text.strip(".,?!،؟")
-        texts = [word.text for word in bridge.words]
-        before, after = texts[max(span.start - _CONTEXT, 0) : span.start], texts[span.end : span.end + _CONTEXT]
-        taken = any(bare(each.text) == bare(now) for each in heard[time].alternatives)
-        if taken and differ([*before, was, *after], [*before, *now.split(), *after], bridge):
-            yield Finding("meaning", span, 0.5, (Choice(was, was), Choice(now, now)), "misheard", {"first heard": was})
 
 
 def doubts(bridge: Bridge) -> Iterator[Doubt]:

@@ -6,12 +6,11 @@ from itertools import groupby
 
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.findings import Choice, Finding
-from s2s.text.facts import facts_in
-from s2s.text.lexicon import names
+from s2s.text.facts import facts_in, is_guarded
 from s2s.text.tokens import WordSpan
 
 from .close_words import candidates
-from .clues import bare, clues, hearing, sentence_places, surprisals
+from .clues import clues, hearing, sentence_places, surprisals
 from .logistic import TYPED, Features, calibrated, models
 from .name import name_chances
 
@@ -98,13 +97,7 @@ def may_repair(bridge: Bridge, at: int, text: str) -> bool:
     """Never what was typed or may be a name, and never to or from a number, unit, medicine, negation or side."""
     if bridge.hypothesis.engine == TYPED or bridge.once(name_chances)[at] >= _DOUBTFUL:
         return False
-    vocabulary, language = bridge.translator.tables.vocabulary, bridge.language
-    both = [bridge.words[at].text, *text.split()]
-    tokens = vocabulary.tokens(both, language)
-    written = {bare(word) for word in both} | {token.text for token in tokens}
-    medicines = (word for name in names() if name.kind == "medicine" for word in (name.english.lower(), name.written))
-    facts = (fact for fact in facts_in(tokens, language, vocabulary) if fact.keys != {"what"})
-    return not any(facts) and written.isdisjoint(medicines)
+    return not is_guarded([bridge.words[at].text, *text.split()], bridge.language, bridge.translator.tables.vocabulary)
 
 
 def misheard_chances(bridge: Bridge) -> list[float]:

@@ -15,7 +15,9 @@ _SAME_WORD = 75  # percent of letters in common, for the word that the cut fell 
 
 
 def fragment(finding: Finding, bridge: Bridge) -> Steps:
-    answer = yield Ask(f"fragment_{finding.cause}", takes_words=finding.cause == "end")
+    answer = yield Ask(
+        f"fragment_{finding.cause}", takes_words=finding.cause == "end", takes_sentence=finding.cause == "end"
+    )
     if answer.kind == "no":
         return "not cut off"
     if answer.kind not in ("words", "spelling"):

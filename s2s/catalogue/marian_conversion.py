@@ -14,6 +14,7 @@ from s2s.catalogue.published_weights import Weights
 from s2s.errors import ModelError
 
 _ACTIVATIONS = {"relu": Activation.RELU, "gelu": Activation.GELU, "swish": Activation.SWISH, "silu": Activation.SWISH}
+_TIED = {"model.shared.weight", "model.encoder.embed_tokens.weight", "model.decoder.embed_tokens.weight"}
 
 
 def convert(source: Path, target: Path) -> None:
@@ -47,16 +48,7 @@ def _spec(source: Path) -> Any:
     angles = np.arange(shape["max_position_embeddings"])[:, None] / 10_000 ** (np.arange(0, width, 2) / width)
     with safe_open(source / "model.safetensors", framework="numpy") as file:
         # Tied tensors are stored once, under any one of their names.
-        tied = next(
-            name
-            for name in (
-                "model.shared.weight",
-                "model.encoder.embed_tokens.weight",
-                "model.decoder.embed_tokens.weight",
-                "lm_head.weight",
-            )
-            if name in file.keys()
-        )  # noqa: SIM118
+        tied = min(_TIED.intersection(file.keys()))
         embedding = np.asarray(file.get_tensor(tied)[: len(vocabulary)], np.float32)
         spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = spec.decoder.projection.weight = embedding
         spec.decoder.projection.bias = np.asarray(

@@ -1,4 +1,4 @@
-"""Copying a Transformer's published safetensors into a CTranslate2 specification. Whisper and Marian name theirs alike."""
+"""Copying published safetensors into a CTranslate2 specification. Whisper and Marian name theirs alike."""
 
 from typing import Any
 

@@ -1,6 +1,7 @@
 """`s2s train`. With no options it rebuilds the cached tables; the rest rewrites files in `models/`."""
 
 import argparse
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -17,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--checkpoint", type=Path, metavar="FOLDER", help="keep the editor's full weights here, and go on from them"
     )
+    parser.add_argument(
+        "--detectors", nargs="*", metavar="NAME", help="also train these detectors, or all (needs --data)"
+    )
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="the public data described in docs/training.md")
 
 
@@ -29,6 +33,11 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{args.data} is not the public data: it has no folder named parallel.")
     if args.editor is not None and not (args.data and args.editor > 0):
         raise InputError("--editor needs a number of minutes above zero, and --data.")
+    if args.detectors is not None and not args.data:
+        raise InputError("--detectors needs --data.")
+    trainers = {point.name: point for point in entry_points(group="s2s.trainers")}
+    if unknown := set(args.detectors or ()) - set(trainers):
+        raise InputError(f"Unknown detector {min(unknown)!r}: use {', '.join(trainers)}.")
     for package, needed in (("sacrebleu", args.tune), ("torch", args.editor)):
         if needed and not find_spec(package):
             raise S2SError(f'This needs {package}. In the checkout, run: pip install ".[train]"')
@@ -37,6 +46,9 @@ def run(args: argparse.Namespace) -> int:
         from s2s.training.translator import retrain_translator
 
         retrain_translator(args.data, tune=args.tune, editor_minutes=args.editor, checkpoint=args.checkpoint)
+    for name in () if args.detectors is None else args.detectors or trainers:
+        notice(f"Training the {name} detector.")
+        trainers[name].load()(args.data)
     return 0
 
 

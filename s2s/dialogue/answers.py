@@ -1,13 +1,14 @@
 """Understanding what the speaker says to a question. A full sentence is never forced into a yes or a no."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from rapidfuzz import fuzz
 
 from s2s.dialogue.findings import Choice
 from s2s.dialogue.steps import Answer, AnswerKind, Ask
+from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.numbers import number_words
 from s2s.text.scanning import unmarked
@@ -16,7 +17,8 @@ from s2s.text.vocabulary import Vocabulary, loose
 # Strongest first: "no, cancel" cancels, and "yes, it's a name" is about a name.
 _KINDS: tuple[AnswerKind, ...] = ("cancel", "repeat", "go_ahead", "name", "no", "yes")
 _NEAR = 84  # percent of letters in common, for a command that was slightly misheard
-_LONGEST_COMMAND = 12  # words
+_LONGEST_COMMAND, _SHORT_ANSWER = 12, 3  # words
+_UNCLEAR, _LIKELY_ALTERNATIVE = 0.4, 0.15
 
 
 def plain_words(text: str) -> list[str]:
@@ -33,6 +35,22 @@ def phrases(language: str, key: str) -> tuple[tuple[str, ...], ...]:
 def expected_words(language: str) -> list[str]:
     """Hints for the recognizer, which needs help with one word said alone."""
     return [hint.strip() for hint in knowledge(language, "answers")["hints"].split(",")]
+
+
+def readings(hypothesis: Hypothesis) -> Iterator[str]:
+    """What was heard; then, for a short answer, what else it may have been, or it without a stray word."""
+    yield hypothesis.text
+    texts = [word.text for word in hypothesis.words]
+    for at, word in enumerate(hypothesis.words if len(texts) <= _SHORT_ANSWER else ()):
+        if word.confidence < _UNCLEAR:
+            others = [other.text for other in word.alternatives if other.probability >= _LIKELY_ALTERNATIVE]
+            for text in (*others, ""):
+                if reading := " ".join((*texts[:at], text, *texts[at + 1 :])).strip():
+                    yield reading
+
+
+def is_mumbled(hypothesis: Hypothesis) -> bool:
+    return len(hypothesis.words) < _SHORT_ANSWER and all(word.confidence < _UNCLEAR for word in hypothesis.words)
 
 
 def understood(text: str, ask: Ask, doubtful: str, sentence: str, language: str, vocabulary: Vocabulary) -> Answer:
@@ -55,6 +73,8 @@ def understood(text: str, ask: Ask, doubtful: str, sentence: str, language: str,
     if choice := _choice_described(words, plain_words(sentence), ask.choices, language, vocabulary):
         return Answer("choice", choice)
     is_part = ask.takes_words and not _is_sentence(words, plain_words(doubtful), plain_words(sentence), language)
+    # Said again from the start, it is better taken with its own audio and confidences.
+    is_part |= ask.takes_sentence and words[:2] != plain_words(sentence)[:2]
     return Answer("words" if is_part else "sentence", text=text)
 
 

@@ -105,7 +105,13 @@ class Bridge:
         old = self.words[span.start : span.end]
         before, was, after = _edges(" ".join(word.text for word in old))
         if old:
-            text = _edges(text)[1]
+            _, text, closing = _edges(text)
+            # A sentence that trailed off ends as its new last words do.
+            after = (
+                closing
+                if span.end == len(self.words) and (closing == "?" or after not in (".", "?", "!", "؟"))
+                else after
+            )
             text = before + (text[:1].upper() + text[1:] if was[:1].isupper() and not span.start else text) + after
         # The new words stand for the same stretch of sound.
         time = TimeSpan(old[0].time.start, old[-1].time.end) if old and old[0].time and old[-1].time else None

@@ -36,6 +36,8 @@ class Clarification:
         self.forced = not asks
         """Whether it is to be translated whatever is still open."""
         self.questions = 0
+        self.mumbled_at: Ask | None = None
+        """The last question that was said again because its answer was unclear."""
         self._asked: set[tuple[str, str]] = set()
         self._run = self._loop()
 

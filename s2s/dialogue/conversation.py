@@ -7,7 +7,7 @@ from pathlib import Path
 
 from s2s.audio.clip import Clip
 from s2s.audio.files import read_clip
-from s2s.dialogue.answers import expected_words, understood
+from s2s.dialogue.answers import expected_words, is_mumbled, readings, understood
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.dialogue.clarification import Clarification, Experts, is_emergency
 from s2s.dialogue.plugins import Detector, Strategy, installed_detectors, installed_strategies
@@ -28,6 +28,8 @@ LONGEST_TURN = 120.0  # seconds
 LONGEST_TEXT = 5000  # characters
 _REMEMBERED_TURNS = 6
 _HINTED_NAMES = 12
+# What an unclear answer may be taken for. It is never guessed to be "yes", "go ahead" or "cancel".
+_SAFE_GUESSES = ("no", "repeat", "name", "choice")
 
 
 class Conversation:
@@ -131,13 +133,17 @@ class Conversation:
         assert clarification.pending
         (finding, ask), bridge = clarification.pending, clarification.bridge
         vocabulary = bridge.translator.tables.vocabulary
-        answer = understood(
-            hypothesis.text, ask, bridge.text_of(finding.span), bridge.hypothesis.text, bridge.language, vocabulary
-        )
+        about = bridge.text_of(finding.span), bridge.hypothesis.text
+        answer, *others = (understood(text, ask, *about, bridge.language, vocabulary) for text in readings(hypothesis))
+        if answer.kind in ("sentence", "words"):
+            answer = next((other for other in others if other.kind in _SAFE_GUESSES), answer)
         if answer.kind == "cancel":
             return notice_reply("cancelled", hypothesis.language, hypothesis.text)
         if is_emergency(hypothesis, bridge.language):
             clarification.rephrase(hypothesis)
+        elif answer.kind == "sentence" and is_mumbled(hypothesis) and clarification.mumbled_at != ask:
+            # Taken as a rephrasing, a misheard "yes" would replace the whole utterance. Ask once more.
+            clarification.mumbled_at = ask
         elif answer.kind == "sentence":
             clarification.rephrase(replace(hypothesis, words=hypothesis.words[-len(answer.text.split()) :]))
         elif answer.kind != "repeat":

@@ -12,8 +12,11 @@ def policy() -> dict[str, Any]:
 
 
 def expected_harm(finding: Finding) -> float:
-    harm = policy()["harm"]
-    return float(finding.probability * finding.weight * harm.get(finding.type, harm["other"]))
+    return float(finding.probability * finding.weight * policy()["harm"][_listed_type(finding)])
+
+
+def _listed_type(finding: Finding) -> str:
+    return finding.type if finding.type in policy()["harm"] else "other"
 
 
 def ranked(findings: Iterable[Finding], question_cost: float) -> list[Finding]:
@@ -25,7 +28,7 @@ def ranked(findings: Iterable[Finding], question_cost: float) -> list[Finding]:
     kept: list[Finding] = []
     for finding in serious:
         rivals = [other for other in serious if other is not finding and _same_trouble(finding, other)]
-        explained = any(finding.type in explains.get(other.type, ()) for other in rivals)
+        explained = any(finding.type in explains.get(_listed_type(other), ()) for other in rivals)
         if not explained and not any(_same_trouble(finding, other) for other in kept):
             kept.append(finding)
     return kept

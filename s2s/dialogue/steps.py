@@ -19,7 +19,9 @@ class Ask:
     choices: tuple[Choice, ...] = ()
     """One choice makes it a yes-or-no question."""
     takes_words: bool = False
-    """Whether a few words are an answer (a replacement, or the rest of a sentence) and not a new sentence."""
+    """Whether a few words are an answer (a replacement) and not a new sentence."""
+    takes_sentence: bool = False
+    """Whether a whole sentence reaches the strategy too, as words: it may be the rest of one that was cut off."""
     values: Mapping[str, str] = field(default_factory=dict)
     """For any other {field} in the prompt."""
     type: str | None = None

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from s2s.text.knowledge import knowledge
+from s2s.text.lexicon import names
 from s2s.text.numbers import number_words
 from s2s.text.tokens import CLOCK, FEW, NUMBER, Token
 from s2s.text.vocabulary import Vocabulary
@@ -128,20 +129,34 @@ def _is_rate(texts: list[str], at: int, earlier: list[Fact], language: str) -> b
     return follows_count and _text(texts, at - 1) in _cues(language, "rates")
 
 
-def has_fact_words(texts: Sequence[str], language: str, vocabulary: Vocabulary, *, any_kind: bool = False) -> bool:
-    """A quick test: whether a token could be a sure fact, or with `any_kind` a unit or an ordinal too."""
-    return not _fact_words(language, vocabulary, any_kind).isdisjoint(texts)
+def has_fact_words(texts: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
+    """A quick test of whether any token could be a sure fact."""
+    return not _fact_words(language, vocabulary).isdisjoint(texts)
 
 
 @cache
-def _fact_words(language: str, vocabulary: Vocabulary, any_kind: bool) -> frozenset[str]:
+def _fact_words(language: str, vocabulary: Vocabulary) -> frozenset[str]:
     phrases = (phrase for found in _phrases(language, vocabulary).by_first.values() for phrase in found)
     words = {
         tokens[-1]
         for tokens, keys, table in phrases
-        if table == "sure" or _kind(keys) == "side" or (table == "units" and (any_kind or tokens[-1].endswith("ين")))
+        if table == "sure" or _kind(keys) == "side" or (table == "units" and tokens[-1].endswith("ين"))
     }
-    return frozenset({*words, *number_words(language).values, *(number_words(language).ordinals if any_kind else ())})
+    return frozenset({*words, *number_words(language).values})
+
+
+def is_guarded(words: Sequence[str], language: str, vocabulary: Vocabulary) -> bool:
+    """Whether the written words may hold a number, unit, negation, side or medicine. None is ever changed unasked."""
+    tokens = vocabulary.tokens(words, language)
+    facts = (fact for fact in facts_in(tokens, language, vocabulary) if fact.keys != {"what"})
+    return any(facts) or any(token.text in _medicines() for token in tokens)
+
+
+@cache
+def _medicines() -> frozenset[str]:
+    return frozenset(
+        word for name in names() if name.kind == "medicine" for word in (name.english.lower(), name.written)
+    )
 
 
 def _is_side(texts: list[str], at: int, keys: frozenset[str], language: str) -> bool:

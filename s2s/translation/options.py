@@ -121,11 +121,7 @@ def _keeps_facts(phrase: Sequence[str], tokens: Sequence[str], to: str, tables: 
 def _variant_options(source: Source, variant: Variant, to: str, listener: str, tables: Tables) -> Iterator[Option]:
     texts = source.texts
     start, end = source.places_of(variant.word).start, source.places_of(variant.word).stop
-    # A number, negation or side is never changed without asking.
-    if tuple(texts[start:end]) == variant.tokens or any(
-        has_fact_words(words, source.language, tables.vocabulary, any_kind=True)
-        for words in (texts[start:end], variant.tokens)
-    ):
+    if tuple(texts[start:end]) == variant.tokens:
         return
     last = start + len(variant.tokens)
     for option in _options([*texts[:start], *variant.tokens, *texts[end:]], to, listener, tables, range(start, last)):

@@ -59,9 +59,7 @@ def try_out(entry: Entry, folder: Path, built_in: "Translator") -> None:
 
     written = best(entry.settings["sentence"])
     if _likeness([written], [entry.settings["answer"]]) < 60:
-        raise ModelError(
-            f"{entry.name} failed its check, so it is not used: it wrote {written!r} for {entry.settings['sentence']!r}."
-        )
+        raise ModelError(f"{entry.name} failed its check, so it is not used: it wrote {written!r}.")
     rows, wins = held_out_rows("field-dev")[:_TRIAL_ROWS], []
     for source in ("ar", "acm") if to == "en" else ("en",):
         references = [row.text[to] for row in rows]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from s2s.languages import side_of
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.clitics import is_enclitic, is_proclitic, joined_word
+from s2s.text.facts import is_guarded
 from s2s.text.knowledge import word_set
 from s2s.text.scanning import unmarked
 from s2s.text.spelling import nearest_known
@@ -264,5 +265,5 @@ def _variants(tokens: Sequence[Token], hypothesis: Hypothesis, tables: Tables) -
             others |= dict.fromkeys(vocabulary.other_spellings(re.sub(r"\W", "", unmarked(word.text))), _VARIANT_CHANCE)
         for text, chance in others.items():
             found = [token for token in vocabulary.tokens(text.split(), language) if token.text not in ",.?!"]
-            if found and chance > 0.02 and not any(token.value for token in found):
+            if found and chance > 0.02 and not is_guarded([word.text, *text.split()], language, vocabulary):
                 yield Variant(index, text, tuple(token.text for token in found), chance)

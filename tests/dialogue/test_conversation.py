@@ -2,6 +2,7 @@ import pytest
 
 from s2s import Conversation, S2SError
 from s2s.dialogue.findings import Finding
+from s2s.recognition.hypothesis import Alternative, Hypothesis, Word
 from s2s.text.tokens import WordSpan
 
 NAMED = "I work with Brzezinski."
@@ -148,3 +149,21 @@ def test_a_bad_turn_names_its_cause_and_leaves_the_question_open(talk, arguments
     with pytest.raises(S2SError, match=cause):
         talk.say(**{"text": "yes", "language": "en"} | arguments)
     assert talk.is_asking("en")
+
+
+def unclear(text, *alternatives):
+    return Hypothesis(
+        tuple(Word(word, None, 0.2, tuple(Alternative(other, 0.3) for other in alternatives)) for word in text.split()),
+        "en",
+    )
+
+
+def test_an_unclear_answer_is_asked_for_again_and_never_replaces_the_sentence(talk):
+    question = talk.say(NAMED, "en")
+    assert talk.take(unclear("Guess.", "Yes.")).text == question.text
+    assert talk.say("yes", "en").source == NAMED
+
+
+def test_a_no_that_was_nearly_heard_is_taken(talk):
+    talk.say(NAMED, "en")
+    assert talk.take(unclear("Snow.", "No.")).question.type == "word"
