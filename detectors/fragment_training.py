@@ -74,6 +74,9 @@ def text_models(data: Path, language: str) -> dict[str, Model]:
         return [token.text for token in vocabulary.tokens(words, language, respell=False) if not is_mark(token)]
 
     whole = [tokens(words) for words in [*sentences, *[text.split() for text in _short_answers(language, 0)] * 8]]
+    # A few words before a comma ("I don't know, ...") are as good as a sentence.
+    openings = {" ".join(words).replace("،", ",").partition(",")[0] for words in sentences}
+    whole += [tokens(text.split()) for text in sorted(openings) if len(text.split()) == 2 and text[-1].isalpha()]
     trained = {}
     for edge in EDGES:
         cut = (tokens(cut_short(words, edge, random)) for words in sentences if len(words) > 3)

@@ -12,7 +12,7 @@ Written = list[tuple[str, list[int]]]
 
 
 def written(tokens: Sequence[Token], mark: str, language: str, vocabulary: Vocabulary) -> Written:
-    words = _english(tokens, vocabulary) if language == "en" else _arabic(tokens)
+    words = _english(tokens, vocabulary) if language == "en" else _arabic(_without_case_endings(tokens, vocabulary))
     if words and mark:
         words[-1] = (words[-1][0].rstrip(",،" + mark) + _in_script(mark, language), words[-1][1])
     return words
@@ -39,6 +39,22 @@ def _english(tokens: Sequence[Token], vocabulary: Vocabulary) -> Written:
         elif text not in (",", "'s"):
             words.append((text, [at]))
     return words
+
+
+def _without_case_endings(tokens: Sequence[Token], vocabulary: Vocabulary) -> list[Token]:
+    """The alif of an indefinite object cannot stand with the article, though two phrases may put them together."""
+    result = list(tokens)
+    for at in range(1, len(tokens)):
+        forms = [reading.form for reading in vocabulary.readings(tokens[at].text, "ar")]
+        if (
+            tokens[at - 1].text == ARTICLE
+            and tokens[at].text.endswith("ا")
+            and forms
+            and all(form.endswith(".object") for form in forms)
+            and not vocabulary.arabic_counts.get("ال" + tokens[at].text)
+        ):
+            result[at] = tokens[at]._replace(text=tokens[at].text[:-1])
+    return result
 
 
 def _arabic(tokens: Sequence[Token]) -> Written:

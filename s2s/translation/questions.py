@@ -1,6 +1,9 @@
-"""Telling a question from a statement when no end mark was written."""
+"""Telling a question from a statement."""
 
+import math
 from collections.abc import Sequence
+
+_OVERRULES = 4.5  # log odds
 
 
 def _cues(tokens: Sequence[str]) -> list[str]:
@@ -30,5 +33,7 @@ def train_question_weights(sentences: Sequence[Sequence[str]], is_question: Sequ
     }
 
 
-def is_question(tokens: Sequence[str], weights: dict[str, float]) -> bool:
-    return weights[""] + sum(weights.get(cue, 0) for cue in _cues(tokens)) > 0
+def end_mark(tokens: Sequence[str], written: str, weights: dict[str, float]) -> str:
+    """A recognizer often ends a question with a full stop, so that yields to strong evidence."""
+    log_odds = weights[""] + sum(weights.get(cue, 0) for cue in _cues(tokens))
+    return "?" if log_odds > {"": 0.0, ".": _OVERRULES}.get(written, math.inf) else written or "."

@@ -16,7 +16,7 @@ from s2s.text.tokens import END_MARKS, NAME, QUESTION, Sentence, Token, WordSpan
 from s2s.text.vocabulary import Vocabulary
 from s2s.translation import names
 from s2s.translation.constraints import Constraint, IsName, IsNumber
-from s2s.translation.questions import is_question
+from s2s.translation.questions import end_mark
 from s2s.translation.tables import Tables
 
 _LONGEST_PIECE = 44  # tokens; a longer sentence is translated in pieces
@@ -78,9 +78,7 @@ def prepared(hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint],
     sources = []
     for sentence in sentences_of(tokens):
         marked = marker.with_unknown(marker.with_names(list(sentence.tokens)))
-        mark = sentence.mark or (
-            "?" if is_question([token.text for token in marked], tables.question_weights[language]) else "."
-        )
+        mark = end_mark([token.text for token in marked], sentence.mark, tables.question_weights[language])
         for number, piece in enumerate(_pieces(marked, mark)):
             opening = [Token(QUESTION, WordSpan(marked[0].span.start, marked[0].span.start))] * (
                 mark == "?" and not number
