@@ -1,6 +1,7 @@
 """Words that sound like another which fits the sentence far better."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -15,10 +16,13 @@ from s2s.text.vocabulary import Vocabulary
 from .homophone_model import context_of, glosses, load_homophones, pieces_of, rivals_in
 
 # Whoever wrote the word, recognizer or typist, already knew how rare it is. So only this share of a rival's being
-# commoner counts against it.
+# commoner counts for the rival.
 _FREQUENCY_SHARE = 0.5
 _TRUST = 2.5  # the log odds for the written spelling, before its context is read
 _OVERWHELMING = 3.0  # the log odds against it at which it is repaired unasked
+# One word with its marks. A capital in mid-sentence may start a name.
+_FIRST_WORD = re.compile(r"\w[a-z'’]*[.,?!]*")
+_LATER_WORD = re.compile(r"([a-z\d]|I['’])[a-z'’]*[.,?!]*")
 
 
 @dataclass(frozen=True)
@@ -90,18 +94,12 @@ def _is_guarded(word: str, vocabulary: Vocabulary) -> bool:
 def slots(words: Sequence[str]) -> tuple[list[str], dict[int, int]]:
     """The pieces of the words, and for each piece that is a whole word and no name, the word that it is."""
     pieces: list[str] = []
-    places = {}
+    places: dict[int, int] = {}
     for at, word in enumerate(words):
         own = pieces_of(word)
-        may_be_name = word[:1].isupper() and pieces and pieces[-1] not in ".?!" and not word.startswith("I'")
-        if (
-            own
-            and word[0].isalnum()
-            and not may_be_name
-            and not word[1:2].isupper()
-            and word.rstrip(".,?!")[-1].isalnum()
-        ):
-            places |= {len(pieces): at} if all(piece in ".,?!" for piece in own[1:]) else {}
+        opens_sentence = not pieces or pieces[-1] in ".?!"
+        if (_FIRST_WORD if opens_sentence else _LATER_WORD).fullmatch(word):
+            places[len(pieces)] = at
         pieces += own
     return pieces, places
 

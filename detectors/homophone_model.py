@@ -114,4 +114,5 @@ def indexes(word: str, context: Context, vocabulary: Vocabulary) -> Hashes:
     """The weights that count for this word in this context. The first is the word's own bias."""
     keys, root = _keys(word, vocabulary)
     pairs = np.concatenate([(keys * np.uint32(31) + context.grammar).ravel(), root * np.uint32(31) + context.topic])
-    return (pairs * np.uint32(2654435761)) >> np.uint32(32 - BITS)
+    mixed: Hashes = (pairs * np.uint32(2654435761)) >> np.uint32(32 - BITS)  # Knuth's multiplicative hash
+    return mixed

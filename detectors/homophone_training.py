@@ -1,7 +1,7 @@
 """Inducing the classes of homophones from a pronouncing dictionary, and fitting the model that picks among them."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -17,14 +17,14 @@ from s2s.translation.corpus import corpus_files, read_rows
 from s2s.translation.tables import load_tables
 
 from .homophone import slots
-from .homophone_model import BITS, context_of, glosses, indexes, load_homophones, rivals_in, weights_path
+from .homophone_model import BITS, Hashes, context_of, glosses, indexes, load_homophones, rivals_in, weights_path
 from .sentences import is_held_out
 
 Slot = tuple[list[str], int]
 """The pieces of a text, and the place of a homophone among them."""
 _SOURCES = ("mts_dialog_medical", "primock57_medical", "sgd_user", "tatoeba_en", "topical_chat")
 _DOCUMENT = 100  # lines in a row stand for a document, since most sources do not mark theirs
-_MOST_EXAMPLES = 5000  # of one word
+_MOST_EXAMPLES = 15_000  # of one word
 _STAND_INS = 40_000
 _STRENGTH = 0.5
 
@@ -35,8 +35,8 @@ def train(data: Path) -> None:
     rivals, random = rivals_in(classes), Random(0)
     places: dict[str, list[Slot]] = defaultdict(list)
     for text in texts(data, "train"):
-        pieces, found = slots(text.split())
-        for at in found:
+        pieces, whole_words = slots(text.split())
+        for at in whole_words:
             places[pieces[at]].append((pieces, at))
     taken = {word: random.sample(places[word], min(len(places[word]), _MOST_EXAMPLES)) for word in sorted(rivals)}
     contests = [(slot, rivals[word]) for word, found in taken.items() for slot in found]
@@ -99,14 +99,16 @@ def texts(data: Path, part: str) -> Iterator[str]:
 
 def _stand_ins(places: dict[str, list[Slot]], vocabulary: Vocabulary, random: Random) -> list[tuple[Slot, list[str]]]:
     """Contests between any two ordinary words, which teach where each part of speech can stand."""
-    counts = Counter({word: len(found) for word, found in places.items() if vocabulary.readings(word, "en")})
-    words = sorted(word for word, count in counts.items() if 10 <= count <= 1000)
+    words = sorted(
+        word for word, found in places.items() if 10 <= len(found) <= 1000 and vocabulary.readings(word, "en")
+    )
     return [(random.choice(places[random.choice(words)]), [random.choice(words)]) for _ in range(_STAND_INS)]
 
 
 def _fitted(contests: Sequence[tuple[Slot, Sequence[str]]], vocabulary: Vocabulary) -> np.ndarray:
     """Each row is the features of the word that was written, less those of one rival."""
-    columns, values = [], []
+    columns: list[Hashes] = []
+    values = []
     for (pieces, at), rivals in contests:
         context = context_of(pieces, at, vocabulary)
         written = indexes(pieces[at], context, vocabulary)

@@ -18,7 +18,7 @@ from s2s.text.knowledge import word_set
 from s2s.text.tokens import WordSpan
 
 from .idiom_patterns import Match, matches
-from .logistic import Features, Model, models
+from .logistic import Features, models
 
 CONTEXT = 10  # words on each side that the model reads
 # Literal use is commoner in field talk than in the books and newspapers that the model mostly learned from.
@@ -31,22 +31,30 @@ def detect(bridge: Bridge) -> Iterator[Finding]:
         return
     words = [word.text for word in bridge.words]
     for match in matches(words):
-        if match.wording in familiar_wordings():
+        if _is_rendered_whole(match, bridge):
             continue
-        probability = figurative(match, words, bridge.once(word_vectors), _FIELD_LOG_ODDS[match.idiom.kind])
-        yield Finding(
-            "idiom",
-            match.span,
-            probability,
-            (Choice(match.paraphrase, match.paraphrase),),
-            "figurative" if probability > _CLEARLY[match.idiom.kind] else "unclear",
-            {"pattern": match.idiom.pattern, "kind": match.idiom.kind, "figurative": probability},
-        )
+        yield finding_for(match, words, bridge.once(word_vectors))
+
+
+def finding_for(match: Match, words: Sequence[str], vectors: Vectors) -> Finding:
+    """Ranking drops it if the idiom is likely to be literal."""
+    kind = match.idiom.kind
+    probability = figurative(match, words, vectors, _FIELD_LOG_ODDS[kind])
+    cause = "figurative" if probability > _CLEARLY[kind] and not match.loose else "unclear"
+    evidence = {"pattern": match.idiom.pattern, "kind": kind}
+    return Finding("idiom", match.span, probability, (Choice(match.paraphrase, match.paraphrase),), cause, evidence)
+
+
+def _is_rendered_whole(match: Match, bridge: Bridge) -> bool:
+    """Whether the translator has learned this wording, and used it here as one phrase."""
+    return match.wording in familiar_wordings() and any(
+        span.start <= match.span.start and match.span.end <= span.end for span, _ in bridge.translation.derivation
+    )
 
 
 def figurative(match: Match, words: Sequence[str], vectors: Vectors, log_odds: float = 0.0) -> float:
     """The chance that the match is not meant literally. `log_odds` is added to the model's."""
-    model: Model = models("idiom", "en")["figurative"]
+    model = models("idiom", "en")["figurative"]
     features, vector = described(match, words, vectors)
     return replace(model, bias=model.bias + log_odds + float(vector @ model.vector)).probability(features)
 
@@ -60,7 +68,7 @@ def described(match: Match, words: Sequence[str], vectors: Vectors) -> tuple[Fea
     units = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
     # Words meant literally have kin nearby: "ice" and "lake".
     kinship = (units[content] @ units[span.start : span.end].T).max(1) if content else np.zeros(1)
-    names = [f"kind {match.idiom.kind}", f"idiom {pattern}", f"wording {match.wording}"]
+    names = [f"kind {match.idiom.kind}", f"idiom {pattern}", f"wording {match.wording}", f"loose {match.loose}"]
     for side, word in (("before", match.before), ("after", match.after)):
         names += [f"{side} {word}", f"{side} {word} {pattern}"]
     features = dict.fromkeys(names, 1.0) | {"nearest kin": 4 * float(kinship.max()), "kin": 4 * float(kinship.mean())}

@@ -11,8 +11,9 @@ from s2s.text.knowledge import knowledge, table_rows, word_set
 from s2s.text.tokens import Token, WordSpan
 
 _INFLECTED = {"*": "verb", "~": "noun"}
-_SYMBOLS = ("OBJ", "POS", "SELF", "NOT", "^", "$")
-_NEGATION_REACH = 5  # tokens
+_SLOTS = ("OBJ", "POS", "SELF")
+_SURROUNDINGS = ("NOT", "BE", "^", "$")
+_REACH = 5  # tokens before an idiom in which NOT and BE are looked for
 _MARKS = ".,;:?!\"“”‘’'()"
 
 
@@ -21,7 +22,7 @@ class Idiom:
     pattern: str
     plain: str
     kind: str
-    """`opaque` (hardly ever literal), `either`, or `risky` (its literal sense matters to a medic, guard or mechanic)."""
+    """`opaque` (hardly ever literal), `either`, or `risky` (its literal sense matters in the field)."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Match:
     before: str
     after: str
     """The tokens on either side, or nothing at an edge."""
+    loose: bool
+    """Whether it holds a word that the paraphrase leaves out: "foot the medical bill"."""
 
 
 @cache
@@ -113,7 +116,7 @@ def _expression(pattern: str) -> re.Pattern[str]:
         "POS": f"{_any_of(owners)}|(?:{thing})'s ",
         "SELF": _any_of(_listed("reflexives")),
     }
-    elements = [element for element in pattern.split() if element not in ("NOT", "^", "$")]
+    elements = [element for element in pattern.split() if element not in _SURROUNDINGS]
     expression = "(?<= )"
     for element in elements:
         options = element.strip("()").split("|")
@@ -123,7 +126,7 @@ def _expression(pattern: str) -> re.Pattern[str]:
         if element[0] == "(":
             expression += "?"
         elif element != elements[-1] and options[0] in ("a", "an", "the", "POS"):
-            expression += f"(?:{_any_of(_listed('intensifiers'))})?"
+            expression += f"(?:{_any_of(_listed('intensifiers'))}|(?P<extra{len(expression)}>{content}))?"
     return re.compile(expression)
 
 
@@ -137,15 +140,20 @@ class _Hit:
     def match(self) -> Match | None:
         before = self.texts[self.start - 1] if self.start else ""
         after = self.texts[self.end] if self.end < len(self.texts) else ""
+        earlier = self.texts[max(self.start - _REACH, 0) : self.start]
         needs = {
             "^": not before or before in _listed("before_clauses"),
             "$": not after or after in _listed("after_clauses"),
-            "NOT": not _listed("negations").isdisjoint(self.texts[max(self.start - _NEGATION_REACH, 0) : self.start]),
+            "NOT": not _listed("negations").isdisjoint(earlier),
+            "BE": not _listed("being").isdisjoint(earlier) and not before.endswith("ing"),
         }
         if not all(needs.get(element, True) for element in self.idiom.pattern.split()):
             return None
         if self.idiom.pattern[0] == "*" and before in ("a", "an", "the", *_objects()) and before != "her":
             return None  # "a pick on", "the lift up": a noun
+        loose = any(text for name, text in self.hit.groupdict().items() if name.startswith("extra"))
+        if loose and self.idiom.kind != "opaque":
+            return None  # "cross the yellow line" is about a line
         span = WordSpan(self.tokens[self.start].span.start, self.tokens[self.end - 1].span.end)
         # A written word may hold more than the idiom: the "it" of "it's killing me".
         lead, tail = (
@@ -153,7 +161,7 @@ class _Hit:
             for part in (slice(self.start), slice(self.end, None))
         )
         paraphrase = " ".join([*lead, *map(self._filled, self.idiom.plain.split()), *tail]).replace(" 's", "'s")
-        return Match(self.idiom, span, self.hit[0].strip(), paraphrase, before, after)
+        return Match(self.idiom, span, self.hit[0].strip(), paraphrase, before, after, loose)
 
     @staticmethod
     def _shares(token: Token, span: WordSpan) -> bool:
@@ -164,7 +172,7 @@ class _Hit:
         return start, end
 
     def _filled(self, element: str) -> str:
-        if element in _SYMBOLS:
+        if element in _SLOTS:
             return self._slot(element)
         if part_of_speech := _INFLECTED.get(element[0]):
             return english_forms(element[1:], part_of_speech)[self._form(part_of_speech)]

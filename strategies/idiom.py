@@ -1,4 +1,4 @@
-"""An idiom is translated by its paraphrase: at once if it is clearly figurative, and otherwise if the speaker agrees."""
+"""An idiom is translated by its paraphrase: at once if it is clearly figurative, or else if the speaker agrees."""
 
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.findings import Finding
