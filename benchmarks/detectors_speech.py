@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-from scoring import keeps, share
+from scoring import share
 
 from s2s.detectors import fragment, meaning, name, word
 from s2s.detectors.clues import clues
@@ -27,6 +27,7 @@ from s2s.detectors.word_training import is_right_fix
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.dialogue.findings import Finding
 from s2s.dialogue.ranking import policy, ranked
+from s2s.evaluation.renderings import keeps
 from s2s.languages import side_of
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import table_rows

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from s2s.evaluation.intervals import interval
-from s2s.evaluation.renderings import keeps as keeps
 from s2s.training.mert import chrf, chrf_statistics
 
 

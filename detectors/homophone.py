@@ -8,9 +8,8 @@ from functools import cache
 
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.findings import Choice, Finding
-from s2s.text.facts import facts_in
-from s2s.text.lexicon import names
-from s2s.text.tokens import Token, WordSpan
+from s2s.text.facts import is_guarded
+from s2s.text.tokens import WordSpan
 from s2s.text.vocabulary import Vocabulary
 
 from .homophone_model import context_of, glosses, load_homophones, pieces_of, rivals_in
@@ -81,14 +80,7 @@ def weighed(at: int, heard: str, scores: dict[str, float]) -> Doubt:
 
 def is_overwhelming(doubt: Doubt, vocabulary: Vocabulary) -> bool:
     lead = doubt.log_odds[0] - max([0.0, *doubt.log_odds[1:]])
-    return lead > _OVERWHELMING and not any(_is_guarded(word, vocabulary) for word in (doubt.heard, doubt.rivals[0]))
-
-
-def _is_guarded(word: str, vocabulary: Vocabulary) -> bool:
-    """Whether it can be a number, unit, side, negation or medicine."""
-    facts = facts_in([Token(word, WordSpan(0, 1))], "en", vocabulary)
-    is_medicine = any(name.kind == "medicine" and name.english.lower() == word for name in names())
-    return is_medicine or any(fact.sure or fact.kind != "negation" for fact in facts)
+    return lead > _OVERWHELMING and not is_guarded([doubt.heard, doubt.rivals[0]], "en", vocabulary)
 
 
 def slots(words: Sequence[str]) -> tuple[list[str], dict[int, int]]:

@@ -83,7 +83,9 @@ class Bridge:
         times = [word.time for word in self.words[span.start : span.end]]
         if not times or not times[0] or not times[-1] or not self.hypothesis.audio:
             return None
-        return snapped(self.hypothesis.audio, TimeSpan(times[0].start, times[-1].end))
+        time = snapped(self.hypothesis.audio, TimeSpan(times[0].start, times[-1].end))
+        # Whole hundredths, so that the times in a reply are exactly those of the cut.
+        return TimeSpan(round(time.start, 2), min(round(time.end, 2), self.hypothesis.audio.duration))
 
     def audio_of(self, span: WordSpan) -> Clip | None:
         time = self.time_of(span)

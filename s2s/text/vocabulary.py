@@ -135,7 +135,7 @@ class Vocabulary:
             # A real word yields only to one that a plain keyboard spells the same: "sword" is never "summer".
             seen = [other for other in seen if loose(other) == loose(word) or (set(other) - set(word)) & set("گچ")]
         if seen:
-            return self.arabic_word(seen[0])
+            return self.arabic_word(max(seen, key=lambda other: self.arabic_counts[other] * _likelihood(word, other)))
         for variant in variants:
             if split := clitics.likeliest_split(variant, self.stems, self.support):
                 return split.tokens
@@ -231,6 +231,12 @@ class Vocabulary:
     @cached_property
     def name_openings(self) -> frozenset[str]:
         return frozenset(tokens[0] for tokens in self.known_names if tokens)
+
+
+def _likelihood(typed: str, meant: str) -> float:
+    """How readily the one is written for the other. A keyboard without the Iraqi letters leaves no choice."""
+    changes = [new for old, new in zip(loose(typed), loose(meant), strict=False) if old != new]
+    return 0.1 ** sum(new not in "گچ" for new in changes)
 
 
 def _bare(word: str) -> tuple[str, ...]:

@@ -233,15 +233,3 @@ def check_direction(source: str, to: str) -> None:
         raise InputError(
             f"Cannot translate {LANGUAGES[source]} into {LANGUAGES[to]}: one side must be English and the other Arabic."
         )
-
-
-def read_weights():  # TEMP
-    from s2s.translation.loading import read_weights
-
-    return read_weights()
-
-
-def load_translator(engine=None):  # TEMP
-    from s2s.translation import loading
-
-    return loading.built_in_translator(engine or "default")

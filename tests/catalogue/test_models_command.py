@@ -26,7 +26,7 @@ def test_every_model_has_a_role_a_kind_and_a_source():
     for entry in catalogue.entries.values():
         assert entry.kind in KINDS
         assert bool(entry.repository and entry.files and entry.download_size) != bool(entry.source)
-        assert all(file.endswith((".json", ".onnx", ".safetensors")) for file in entry.files)  # no pickles
+        assert all(file.endswith((".json", ".onnx", ".safetensors", ".spm")) for file in entry.files)  # no pickles
 
 
 def test_listing_is_the_default_and_needs_no_network(hub, capsys):
