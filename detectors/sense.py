@@ -16,7 +16,8 @@ from .sense_inventory import Sense, Use, cue_count, is_content, token_texts, use
 
 AGREED, LIKELY, OPEN = "agreed", "likely", "open"
 """The causes: two sources agree against the translator; one sense is worth confirming; none is."""
-_SURE = 0.8  # the least chance at which the classifier has an opinion
+_SURE, _SURE_WHEN_SHORT = 0.8, 0.9  # the least chance at which the classifier has an opinion
+_MILD = 0.7  # the weight of a doubt that is not dangerous
 # Log odds. They are evidence that a sentence can outweigh, never a rule.
 _CONFIRMED_EARLIER, _CUED_EARLIER, _TRANSLATED = 3.5, 1.0, 2.0
 _EARLIER_TURNS = 2
@@ -32,6 +33,8 @@ class Verdict:
     translated: set[Sense]
     keyed: Sense | None
     remembered: Sense | None
+    is_short: bool
+    """Whether the word is dangerous, and its sentence says almost nothing of it."""
 
     @property
     def best(self) -> Sense:
@@ -39,7 +42,7 @@ class Verdict:
 
     @property
     def is_sure(self) -> bool:
-        return self.chances[self.best] >= _SURE
+        return self.chances[self.best] >= (_SURE_WHEN_SHORT if self.is_short and not self.remembered else _SURE)
 
 
 def detect(bridge: Bridge) -> Iterator[Finding]:
@@ -58,7 +61,7 @@ def verdict_on(use: Use, bridge: Bridge) -> Verdict:
     trust = min(max(reading.content_words - 1, 0) / _AMPLE_CONTEXT, 1) if reading.is_bare else 1
     scores += [_TRANSLATED * trust * (sense in translated) for sense in use.senses]
     chances = sorted(zip(use.senses, softmax(scores).tolist(), strict=True), key=lambda pair: -pair[1])
-    return Verdict(dict(chances), translated, _keyed(reading), remembered)
+    return Verdict(dict(chances), translated, _keyed(reading), remembered, reading.is_short)
 
 
 def _cued_earlier(use: Use, bridge: Bridge) -> list[bool]:
@@ -82,8 +85,9 @@ def _finding(use: Use, bridge: Bridge) -> Finding | None:
         stands = verdict.is_sure and best in translated
         stands |= not agreed and bool(translated & {verdict.keyed})
     else:
-        # The translator used none of the renderings. Within a longer phrase that is a wording of its own.
-        stands = _is_in_phrase(use, bridge) or (not agreed and best.harm <= 1)
+        # The translator used none of the renderings. That is mostly a synonym, or a longer phrase's own wording.
+        lost = any(map(use.span.overlaps, (*bridge.translation.unknown, *bridge.translation.dropped)))
+        stands = _is_in_phrase(use, bridge) or not (best.harm > 1 or (lost and agreed))
     if stands:
         return None
     wrong = 1 - sum(verdict.chances[sense] for sense in translated or (() if agreed else (best,)))
@@ -94,10 +98,12 @@ def _finding(use: Use, bridge: Bridge) -> Finding | None:
 
 
 def _weight(verdict: Verdict) -> float:
-    """A doubt between parts of speech is the classifier's alone: a listener, or the translator, can tell them apart."""
+    """Only senses of one part of speech can leave a sentence truly ambiguous."""
     best, rival, *_ = verdict.chances
     alike = set(best.parts_of_speech) & set(rival.parts_of_speech)
-    return best.harm if alike else min(best.harm, 1)
+    if alike and best.harm > 1:
+        return best.harm * (2 if verdict.is_short else 1)
+    return min(best.harm, _MILD)
 
 
 def _is_in_phrase(use: Use, bridge: Bridge) -> bool:

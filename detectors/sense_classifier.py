@@ -14,7 +14,8 @@ from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.context import word_vectors
 from s2s.folders import data_path
 from s2s.languages import side_of
-from s2s.text.encoder import Vectors
+from s2s.text.encoder import WIDTH, Vectors, load_encoder
+from s2s.text.vocabulary import Vocabulary
 
 from .sense_inventory import Sense, Use, cue_count, is_content, key_phrase_strength, rendered
 
@@ -22,6 +23,7 @@ Features = dict[str, float]
 KINDS = ("noun", "verb", "adjective", "other")
 VECTOR_SCALE = 400  # a unit vector is stored as whole numbers of this many parts
 _WINDOW = 8  # tokens on either side
+_FEW_WORDS = 2  # other content words; so few seldom settle a sense
 _SMOOTHING = 3.0  # sentences' worth of trust in what all the senses of a word share
 
 
@@ -51,13 +53,17 @@ class Reading:
     neighbours: list[str]
     frame: tuple[str, str]
     """The function word or the part of speech on either side."""
-    vectors: Vectors | None
-    """Of the word, of the rest of the sentence, and of each other content word. Arabic has none."""
+    vectors: Vectors
+    """Of the word, of the rest of the sentence, and of each other content word."""
 
     @property
     def is_bare(self) -> bool:
         """Whether a dangerous word has no key phrase or cue beside it to point to a sense."""
         return self.use.senses[0].harm > 1 and not any(self.keys) and not any(self.cues)
+
+    @property
+    def is_short(self) -> bool:
+        return self.is_bare and self.content_words <= _FEW_WORDS
 
     @property
     def content_words(self) -> int:
@@ -67,6 +73,15 @@ class Reading:
 def unit(vectors: Vectors) -> Vectors:
     result: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-6)
     return result
+
+
+def in_english(stems: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    """The dictionary's first word for each Arabic stem that it has."""
+    entries = (
+        (reading.entry for reading in vocabulary.readings(stem, "ar") if len(reading.lemma.words) == 1)
+        for stem in stems
+    )
+    return [entry.english for found in entries if (entry := next(found, None))]
 
 
 def reading_of(use: Use, bridge: Bridge) -> Reading:
@@ -83,18 +98,20 @@ def reading_of(use: Use, bridge: Bridge) -> Reading:
         readings = vocabulary.readings(text, language)
         return text if not is_content(text, language) else readings[0].entry.part_of_speech if readings else "unknown"
 
-    vectors = None
     if language == "en":
         words = bridge.once(word_vectors)
-        others = words[[token.span.start for token in content]]
-        vectors = unit(np.vstack([words[use.span.start], others.sum(0), others]))
+        own, others = words[use.span.start], words[[token.span.start for token in content]]
+    else:
+        # There is no encoder for Arabic, but the dictionary's English for the other words still shows the topic.
+        others = load_encoder().word_vectors(in_english([token.text for token in content], vocabulary))
+        own = np.zeros(WIDTH, np.float32)
     return Reading(
         use,
         [key_phrase_strength(sense, texts, at, vocabulary) for sense in use.senses],
         [cue_count(sense, (*texts[:at], *texts[at + 1 :]), vocabulary) for sense in use.senses],
         sorted(neighbours),
         (kind(before), kind(after)),
-        vectors,
+        unit(np.vstack([own, others.sum(0), others])),
     )
 
 
@@ -140,13 +157,12 @@ class Classifier:
             row |= self._similarities(reading, sense, profile)
             if reading.is_bare:
                 # Habit is no reason to be sure of a dangerous word, so here everything has a weight of its own.
-                row = {f"bare {name}": value for name, value in row.items()}
+                regime = "short" if reading.is_short else "bare"
+                row = {f"{regime} {name}": value for name, value in row.items()}
             rows.append(row | dict(_grammar(reading, sense)))
         return rows
 
     def _similarities(self, reading: Reading, sense: Sense, profile: Profile) -> Features:
-        if reading.vectors is None:
-            return {}
         start, end = profile.rows
         cues = 3 + len(sense.examples)
         if end - start <= cues:
@@ -172,8 +188,7 @@ class Classifier:
         scores = np.array(
             [sum(self.weights.get(name, 0) * value for name, value in row.items()) for row in self.features(reading)]
         )
-        if reading.vectors is not None:
-            scores += kind_shares(reading.use) @ (np.array(self.kind_weights) @ reading.vectors[0])
+        scores += kind_shares(reading.use) @ (np.array(self.kind_weights) @ reading.vectors[0])
         return scores
 
 

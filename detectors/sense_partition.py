@@ -35,6 +35,8 @@ class Instance(NamedTuple):
     """The root of the one content word that it is aligned to."""
     pairs: list[Pair]
     context: list[str]
+    beside: set[str]
+    """The content words next to it."""
     listed: set[Sense]
     """The senses that already have its target among their renderings."""
     keyed: set[Sense]
@@ -49,15 +51,22 @@ def learned_renderings(bitext: Bitext, language: str, vocabulary: Vocabulary) ->
     totals = Counter(bitext.words[root] for root in bitext.roots[targets.words].tolist())
     learned: dict[Sense, dict[str, list[str]]] = defaultdict(dict)
     for word, instances in by_word.items():
-        rows = defaultdict(set)
+        found = defaultdict(list)
         for instance, sense in zip(instances, partition(instances, senses_by_form(language)[word]), strict=True):
             if sense and not instance.listed:
-                rows[sense, instance.to, instance.target].add(instance.row)
+                found[sense, instance.to, instance.target].append(instance)
         counts = Counter(instance.target for instance in instances)
-        for (sense, to, target), seen in rows.items():
-            if len(seen) >= _LEAST_ROWS and counts[target] >= _LEAST_SHARE * totals[target]:
+        for (sense, to, target), seen in found.items():
+            if _is_general(seen) and counts[target] >= _LEAST_SHARE * totals[target]:
                 learned[sense].setdefault(to, []).append(target)
     return learned
+
+
+def _is_general(instances: Sequence[Instance]) -> bool:
+    """Whether a target word is seen often enough, and not only for a set phrase such as "last name"."""
+    beside = Counter(word for instance in instances for word in instance.beside)
+    rows = {instance.row for instance in instances}
+    return len(rows) >= _LEAST_ROWS and 2 * max(beside.values(), default=0) <= len(instances)
 
 
 def partition(instances: Sequence[Instance], senses: Sequence[Sense]) -> list[Sense | None]:
@@ -126,6 +135,8 @@ def _instances(bitext: Bitext, language: str, vocabulary: Vocabulary) -> Iterato
                 root,
                 [((senses[0].word,), (root,)), *_phrase_pairs(at, range(start, end), source, target, linked)],
                 [root, *(vocabulary.root(word, language) for word in words if word != source[at])],
+                {word for word in source[max(at - 1, start) : min(at + 2, end)] if is_content(word, language)}
+                - {source[at]},
                 own,
                 {sense for sense, strength in strengths.items() if strength == KEY_WITH_CONTENT},
             )

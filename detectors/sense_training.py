@@ -1,6 +1,7 @@
 """Trains the sense classifiers on the inventory's examples and on the corpus, whose translations show the sense."""
 
 import json
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -31,6 +32,7 @@ from .sense_classifier import (
     Reading,
     classifier,
     classifier_path,
+    in_english,
     kind_shares,
     reading_of,
     unit,
@@ -38,11 +40,11 @@ from .sense_classifier import (
 from .sense_inventory import Sense, Use, inventory, matching, rendered, token_texts, uses
 from .sense_partition import learned_renderings
 
-FOLDS = 3  # as many as a sense has examples
-_MOST_ROWS = 24  # of the corpus that are read for one sense; the rest are only counted
+FOLDS = 5  # as many as a sense has examples
+_MOST_ROWS = 48  # of the corpus that are read for one sense; the rest are only counted
 _PENALTY = 1.0
 _KIND_PENALTY = 0.1
-_CORPUS_WEIGHT = 0.5  # its labels are noisier than the examples'
+_CORPUS_WEIGHT = 0.3  # its labels are noisier than the examples'
 
 
 class Case(NamedTuple):
@@ -116,8 +118,7 @@ def _shown(use: Use, row: Row, to: str) -> set[Sense]:
 
 def corpus_cases(labelled: Mapping[Sense, list[tuple[Use, Bridge]]]) -> Iterator[Case]:
     for sense, found in labelled.items():
-        # Arabic needs no encoder, so all of its rows are cheap to read.
-        step = -(-len(found) // _MOST_ROWS) if sense.language == "en" else 1
+        step = math.ceil(len(found) / _MOST_ROWS)
         for number, (use, bridge) in enumerate(found[::step]):
             yield Case(reading_of(use, bridge), (sense,), "corpus", number % FOLDS)
 
@@ -137,7 +138,7 @@ def profiled(cases: Sequence[Case], counts: Mapping[Sense, int], language: str) 
     vectors: list[Vectors] = []
     for sense in (sense for senses in inventory(language).values() for sense in senses):
         own, start = by_sense[sense], len(vectors)
-        vectors += _prototypes(sense, own) if language == "en" else []
+        vectors += _prototypes(sense, own)
         neighbours = Counter(neighbour for case in own for neighbour in case.reading.neighbours)
         profiles[sense.name] = Profile(counts.get(sense, 0), len(own), dict(neighbours), {}, (start, len(vectors)))
     scaled = np.array(vectors, np.float32).reshape(-1, WIDTH) * VECTOR_SCALE
@@ -145,12 +146,17 @@ def profiled(cases: Sequence[Case], counts: Mapping[Sense, int], language: str) 
 
 
 def _prototypes(sense: Sense, cases: Sequence[Case]) -> list[Vectors]:
-    gloss = _text_vector(f"{sense.word}: {sense.gloss}")
-    read = [(case.origin, case.reading.vectors) for case in cases if case.reading.vectors is not None]
+    if sense.language == "en":
+        gloss, cues = _text_vector(f"{sense.word}: {sense.gloss}"), list(sense.cues)
+    else:
+        vocabulary = built_in_translator().tables.vocabulary
+        gloss = _text_vector(", ".join(sense.renderings["en"]))
+        cues = [*sense.renderings["en"], *in_english(token_texts(" ".join(sense.cues), "ar", vocabulary), vocabulary)]
+    read = [(case.origin, case.reading.vectors) for case in cases]
     word, context = (unit(sum((vectors[row] for _, vectors in read), gloss)) for row in (0, 1))
     examples = [vectors[0] for origin, vectors in read if origin == "example"]
     examples += [word] * (len(sense.examples) - len(examples))
-    return [word, context, gloss, *examples, *map(_text_vector, sense.cues)]
+    return [word, context, gloss, *examples, *map(_text_vector, cues)]
 
 
 def out_of_fold_features(cases: Sequence[Case], counts: Mapping[Sense, int], language: str) -> list[list[Features]]:
@@ -168,12 +174,8 @@ def fitted_weights(cases: Sequence[Case], features: Sequence[list[Features]]) ->
     vectorizer = DictVectorizer()
     rows = vectorizer.fit_transform(row for rows in features for row in rows)
     names = vectorizer.feature_names_
-    own = [
-        sparse.csr_matrix(np.kron(kind_shares(case.reading.use), case.reading.vectors[0]))
-        for case in cases
-        if case.reading.vectors is not None
-    ]
-    rows = sparse.hstack([rows, sparse.vstack(own)], "csr") if own else rows
+    own = [sparse.csr_matrix(np.kron(kind_shares(case.reading.use), case.reading.vectors[0])) for case in cases]
+    rows = sparse.hstack([rows, sparse.vstack(own)], "csr")
     penalties = np.where(np.arange(rows.shape[1]) < len(names), _PENALTY, _KIND_PENALTY)
     found = _maximum_entropy(rows, cases, penalties).round(3)
     return dict(zip(names, found.tolist(), strict=False)), found[len(names) :].reshape(len(KINDS), -1).tolist()
