@@ -38,3 +38,22 @@ def test_the_arabic_speaker_is_asked_in_their_own_variety(stdio):
     reply = stdio.send({"from": "acm", "text": "وين العبوة؟"})
     assert (reply["language"], reply["question"]["type"]) == ("acm", "sense")
     assert "bottle" in stdio.send({"from": "acm", "text": "قصدي قنينة"})["text"]
+
+
+def test_a_likely_sense_that_the_translator_missed_is_confirmed(stdio):
+    # Which of these the translator gets wrong depends on its corpus.
+    unaided = (
+        "How many seats did you book?",
+        "The hunter shot the bear.",
+        "His salary is five hundred net.",
+        "Thousands joined the march.",
+    )
+    for text in unaided:
+        stdio.send({"command": "new"})
+        question = stdio.speak(text).get("question")
+        if question and question["type"] == "sense" and len(question["options"]) == 1:
+            break
+    assert (question["type"], len(question["options"])) == ("sense", 1)
+    reply = stdio.speak("Yes, that is right.")
+    assert reply["kind"] == "translation"
+    assert reply["text"] != reply["draft"]
