@@ -17,8 +17,8 @@ from .homophone_model import context_of, glosses, load_homophones, pieces_of, ri
 # Whoever wrote the word, recognizer or typist, already knew how rare it is. So only this share of a rival's being
 # commoner counts for the rival.
 _FREQUENCY_SHARE = 0.5
-_TRUST = 2.5  # the log odds for the written spelling, before its context is read
-_OVERWHELMING = 3.0  # the log odds against it at which it is repaired unasked
+_TRUST = 0.5  # the log odds for the written spelling, before its context is read
+_OVERWHELMING = 5.0  # the log odds against it at which it is repaired unasked
 # One word with its marks. A capital in mid-sentence may start a name.
 _FIRST_WORD = re.compile(r"\w[a-z'’]*[.,?!]*")
 _LATER_WORD = re.compile(r"([a-z\d]|I['’])[a-z'’]*[.,?!]*")

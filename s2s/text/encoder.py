@@ -47,7 +47,8 @@ class Encoder:
     def sentence_vector(self, text: str) -> Vectors:
         """Of length 1, or 0 for a text without words."""
         total: Vectors = self.word_vectors(text.split()).sum(0)
-        return total / np.float32(max(np.linalg.norm(total), 1e-9))
+        total /= max(float(np.linalg.norm(total)), 1e-9)
+        return total
 
 
 _encoders = Loaded(lambda _, folder: Encoder(folder))

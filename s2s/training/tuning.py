@@ -25,6 +25,9 @@ _ROUNDS, _LIST_LENGTH = 4, 40
 # Typed text has no posteriors, and chrF++ barely sees a verb of the wrong person, so these two are not tuned.
 # The language model's weight sets the scale.
 _FIXED = ("posterior", "disagreement", "language_model")
+# The editor's weight sets the scale. A dropped word costs little chrF++ and much meaning, so its weight is set higher
+# than tuning would put it.
+_FIXED_IN_RERANKER = ("editor", "dropped")
 
 
 class _Item(NamedTuple):
@@ -78,6 +81,7 @@ def tune_decoder(translator: Translator, rows: Sequence[Row]) -> None:
 def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
     """Also fits the confidence of target words, to whether the reference has the same root."""
     vocabulary = translator.tables.vocabulary
+    free = [at for at, name in enumerate(RERANKER_FEATURES) if name not in _FIXED_IN_RERANKER]
     for to in TARGETS:
         items, weights = _items(rows, to, translator), translator.weights[to]
         contests = [translator.contest(item.source, to, item.listener) for item in items]
@@ -86,7 +90,7 @@ def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
             for contest, item in zip(contests, items, strict=True)
         ]
         start = np.array([weights["reranker"][name] for name in RERANKER_FEATURES])
-        found = tuned(start, [contest.features for contest in contests], statistics, range(1, len(start)))
+        found = tuned(start, [contest.features for contest in contests], statistics, free)
         weights["reranker"] = dict(zip(RERANKER_FEATURES, found.round(3).tolist(), strict=True))
 
         chosen = [translator.ranked(contest, 1)[0][0] for contest in contests]

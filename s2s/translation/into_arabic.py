@@ -12,7 +12,7 @@ from s2s.translation.demands import Sense
 from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
 from s2s.translation.tables import Tables
-from s2s.translation.verb_context import SECOND_PERSON, VerbContext, verb_context
+from s2s.translation.verb_context import VerbContext, addressed_forms, verb_context
 
 _LONGEST_ENTRY = 4  # English words
 
@@ -30,8 +30,7 @@ class IntoArabic:
             listener,
         )
         self.grammar = knowledge(to, "grammar")
-        column = list(SECOND_PERSON).index(listener)
-        self.addressed = {form: row[column] for row in self.grammar["listener_forms"] for form in row}
+        self.addressed = addressed_forms(to, listener)
         self.verbs = {
             at: verb_context(texts, at, listener)
             for at, text in enumerate(texts)

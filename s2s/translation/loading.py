@@ -19,8 +19,7 @@ def read_weights() -> Weights:
 
 @cache
 def built_in_translator(engine: Engine = "default") -> Translator:
-    folder = data_path("translation", "editor")
-    return Translator(load_tables(), read_weights(), Editor(folder) if folder.exists() else None, engine)
+    return Translator(load_tables(), read_weights(), Editor(data_path("translation", "editor")), engine)
 
 
 @cache

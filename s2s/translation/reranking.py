@@ -78,7 +78,13 @@ class Contest:
 
     @cached_property
     def _content(self) -> list[int]:
-        return [at for at, text in enumerate(self.source.texts) if _is_content(text, self.source.language)]
+        """Without the sure facts, which have a check of their own: "two" may be no word at all in Arabic."""
+        facts = {fact.start for fact in self._source_facts if fact.sure}
+        return [
+            at
+            for at, text in enumerate(self.source.texts)
+            if _is_content(text, self.source.language) and at not in facts
+        ]
 
     def dropped(self, candidate: Candidate) -> list[int]:
         """The source content tokens that nothing in the candidate stands for."""

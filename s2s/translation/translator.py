@@ -22,6 +22,7 @@ from s2s.translation.reranking import CONFIDENCE_FEATURES, RERANKER_FEATURES, Co
 from s2s.translation.result import TargetWord, Translation
 from s2s.translation.source import Source, prepared, with_placeholders
 from s2s.translation.tables import Tables
+from s2s.translation.verb_context import addressed_forms
 
 Engine = Literal["default", "phrase", "neural"]
 Weights = dict[str, dict[str, dict[str, float]]]
@@ -94,9 +95,12 @@ class Translator:
         if not reading:
             return Contest(source, to, self.tables, drafts, drafts[0], ())
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
-        proposals = [
-            candidate for candidate in reading.proposals(_NEURAL_CANDIDATES) if demands.are_met(candidate.tokens)
-        ]
+        fitting = {} if to == "en" else addressed_forms(to, listener)
+        proposed = (
+            replace(each, tokens=tuple(fitting.get(token, token) for token in each.tokens))
+            for each in reading.proposals(_NEURAL_CANDIDATES)
+        )
+        proposals = [candidate for candidate in proposed if demands.are_met(candidate.tokens)]
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())

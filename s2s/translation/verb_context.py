@@ -1,4 +1,4 @@
-"""What the words around an English verb say of the Arabic form that it needs."""
+"""What the listener, and the words around an English verb, say of the Arabic forms that are needed."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -61,3 +61,9 @@ def verb_context(texts: Sequence[str], at: int, listener: str) -> VerbContext:
     if texts[0] == QUESTION:
         helpers |= auxiliaries.intersection(texts[1:at])
     return VerbContext(("3m", "3f", "3p"), -1, frozenset(helpers), False)
+
+
+def addressed_forms(variety: str, listener: str) -> dict[str, str]:
+    """For each word for "you", the one that fits this listener."""
+    column = list(SECOND_PERSON).index(listener)
+    return {form: row[column] for row in knowledge(variety, "grammar")["listener_forms"] for form in row}
