@@ -72,7 +72,8 @@ def features(bridge: Bridge, edge: str) -> Features:
     }
     if _is_heard(bridge, at) and bridge.hypothesis.audio:
         sound = models("fragment", "sound")[edge].log_odds(edge_features(bridge.hypothesis.audio, edge))
-        found |= {"sound": min(max(sound, -7), 7) / 2, "doubt": 2 * (1 - bridge.words[at].confidence)}
+        # A clean edge proves little, since a speaker who gives up stops as neatly as one who has finished.
+        found |= {"sound": min(max(sound, -0.8), 7) / 2, "doubt": 2 * (1 - bridge.words[at].confidence)}
     return {name: float(value) for name, value in found.items()}
 
 

@@ -34,20 +34,20 @@ def word(finding: Finding, bridge: Bridge) -> Steps:
             answer = Answer("choice", finding.choices[0])
         if answer.kind not in ("yes", "no"):
             return (yield from _repaired(finding, bridge, answer))
-    return (yield from _other_words(finding, bridge))
+    return (yield from other_words(finding, bridge))
 
 
 def _not_a_name(finding: Finding, bridge: Bridge) -> Steps:
     if _is_untranslatable(finding, bridge) or any(
         word.confidence < 0.5 for word in bridge.words[finding.span.start : finding.span.end]
     ):
-        return (yield from _other_words(finding, bridge))
+        return (yield from other_words(finding, bridge))
     # Without its capitals the translator reads it as the ordinary word.
     yield Replace(finding.span, bridge.text_of(finding.span).lower())
     return "not a name"
 
 
-def _other_words(finding: Finding, bridge: Bridge) -> Steps:
+def other_words(finding: Finding, bridge: Bridge) -> Steps:
     prompt = "word_unknown" if _is_untranslatable(finding, bridge) else "word_misheard"
     reported = "word" if finding.type == "name" else None
     answer = yield Ask(prompt, takes_words=True, type=reported)

@@ -4,6 +4,8 @@ from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.findings import Choice, Finding
 from s2s.dialogue.steps import Answer, Ask, KeepSense, Steps
 
+from .names_and_words import other_words
+
 _MOST_OPTIONS = 3  # more cannot be kept in mind when they are only heard
 
 
@@ -19,7 +21,8 @@ def sense(finding: Finding, bridge: Bridge) -> Steps:
     if choice := _chosen(answer, offered):
         yield KeepSense(word, choice, confirmed=True)
         return "chosen"
-    return None
+    # With none of its meanings meant, the word was probably misheard.
+    return (yield from other_words(finding, bridge))
 
 
 def _chosen(answer: Answer, offered: tuple[Choice, ...]) -> Choice | None:
