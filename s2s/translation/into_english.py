@@ -9,7 +9,7 @@ from s2s.text.clitics import ARTICLE, is_enclitic
 from s2s.text.english import english_forms
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.lexicon import Lemma, entries
-from s2s.text.tokens import NUMBER
+from s2s.text.tokens import FEW, NUMBER
 from s2s.translation.demands import Sense
 from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
@@ -48,6 +48,7 @@ class IntoEnglish:
                             yield Option.made(start, end, tokens, (0,) * len(tokens), pairing.chances, from_lexicon=1)
                 if match.part_of_speech == "noun":
                     yield from self._noun_phrases(start, end, match)
+                    yield from self._time_ago(start, end, match)
             for phrase, pair in _uninflected(self.tables).get(self.texts[start], {}).items():
                 end = start + len(phrase)
                 if tuple(self.texts[start:end]) == phrase:
@@ -108,6 +109,13 @@ class IntoEnglish:
         counted = NUMBER in self.texts[max(at - 1, 0) : at]
         noun = english_forms(english, "noun")["singular" if form.startswith("singular") and not counted else "plural"]
         return f"two {noun}" if form in ("dual", "dual.subject") else noun
+
+    def _time_ago(self, head: int, end: int, noun: _Match) -> Iterator[Option]:
+        ago = knowledge("en", "phrasing")["ago"]
+        if head >= 2 and self.texts[head - 2] in ago["arabic"] and self.texts[head - 1] in (NUMBER, FEW):
+            for unit in (pairing.english for pairing in noun.pairings if pairing.english in ago["units"]):
+                tokens = self.texts[head - 1], english_forms(unit, "noun")["plural"], ago["word"]
+                yield Option.made(head - 2, end, tokens, (1, 2, 0), (1, 1), from_grammar=1)
 
     def _noun_phrases(self, head: int, end: int, noun: _Match) -> Iterator[Option]:
         """English puts the owner first, then the adjective or the second noun, then the noun."""

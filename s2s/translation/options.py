@@ -60,7 +60,9 @@ def _options(
                 options += rules.agreeing(option.moved(start))
     attested = {option[:3] for option in options}
     for option in rules.options():
-        if option[:3] not in attested and option.start < around.stop and option.end > around.start:
+        # The corpus's scores go before the lexicon's, but not before those of a pure rule.
+        is_new = option[:3] not in attested or not option.feature("from_lexicon")
+        if is_new and option.start < around.stop and option.end > around.start:
             attested.add(option[:3])
             options.append(option)
     return options
