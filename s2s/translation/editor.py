@@ -17,6 +17,7 @@ from s2s.translation.neural import NeuralModel, Pieces
 
 MOST_PLACEHOLDERS = 5
 LONGEST_INPUT = 200  # pieces
+_LONGEST_SOURCE = 30  # tokens; it has seen hardly any longer sentence, and cuts them short
 _SEPARATOR = "<sep>"
 _WORD_START = "▁"
 CONTROLS = (
@@ -75,7 +76,7 @@ class Editor:
 
     def reading(self, source: Sequence[str], draft: Candidate, to: str, listener: str) -> "Reading | None":
         """None for a sentence that is beyond the model."""
-        if len(numbered(source)) > MOST_PLACEHOLDERS:
+        if len(source) > _LONGEST_SOURCE or len(numbered(source)) > MOST_PLACEHOLDERS:
             return None
         reading = Reading(self._model, self._subwords, source, draft, to, listener)
         return reading if len(reading.pieces) <= LONGEST_INPUT else None
