@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import settings
 
@@ -21,3 +23,14 @@ def translator():
 @pytest.fixture(scope="session")
 def vocabulary(translator):
     return translator.tables.vocabulary
+
+
+@pytest.fixture(scope="session", autouse=True)
+def steady_voices():
+    """Piper says a sentence differently each time, and is now and then misheard. Here it always says it one way."""
+    from piper import PiperConfig
+
+    read = PiperConfig.from_dict
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(PiperConfig, "from_dict", lambda config: replace(read(config), noise_scale=0, noise_w_scale=0))
+        yield

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    import onnxruntime
     from rich.console import Console
 
     from s2s.audio.files import write_clip
@@ -45,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
     from s2s.terminal.transcript import rows_of
 
     _check_output(args.output)
+    onnxruntime.set_seed(0)  # Piper would say its lines differently each time
     conversation = Conversation()
     conversation.warm()
     console = Console(width=None if sys.stdout.isatty() else _FILE_WIDTH)

@@ -84,6 +84,10 @@ def _commands(words: list[str], doubtful: list[str], language: str) -> set[str]:
         return set()
     known = [(phrase, key) for key in (*_KINDS, "courtesy") for phrase in phrases(language, key)]
     known = sorted([*known, (tuple(doubtful), "courtesy")], key=lambda pair: -len(pair[0]))
+    # A recognizer may put a small stray word before a command: "but go ahead".
+    stray = len(words) > 2 and words[0] in word_set(language, "function_words")
+    if stray and tuple(words[1:]) in phrases(language, "go_ahead") and (words[0],) not in phrases(language, "denials"):
+        return {"go_ahead"}
     found, at = set(), 0
     while at < len(words):
         match = next(

@@ -48,9 +48,10 @@ def test_no_to_a_name_leads_to_the_doubtful_word(talk):
 
 @pytest.mark.parametrize("sentence", [NAMED, DOUBTFUL])
 class TestAtEveryQuestion:
-    def test_go_ahead_translates_and_warns_the_listener(self, talk, sentence):
+    @pytest.mark.parametrize("answer", ["Okay, go ahead.", "But go ahead.", "go head"])
+    def test_go_ahead_translates_and_warns_the_listener(self, talk, sentence, answer):
         draft = talk.say(sentence, "en").draft
-        reply = talk.say("Okay, go ahead.", "en")
+        reply = talk.say(answer, "en")
         assert (reply.kind, reply.text) == ("translation", draft)
         assert "خاطئ" in reply.warning
 
