@@ -62,6 +62,7 @@ class _Library:
         if self._calls.espeak_SetVoiceByName(voice.encode()):
             raise ModelError(f"eSpeak NG has no voice {voice!r}.")
         self._calls.espeak_SetParameter(_RATE_PARAMETER, WORDS_PER_MINUTE, 0)
+        self._calls.espeak_ng_SetRandSeed(ctypes.c_long(1))  # it is seeded from the clock otherwise
         self._blocks.clear()
         text = sentence.encode()
         size = ctypes.c_size_t(len(text) + 1)

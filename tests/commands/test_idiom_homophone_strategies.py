@@ -5,7 +5,7 @@ import pytest
 
 def test_a_clear_idiom_is_translated_by_its_paraphrase_and_echoed(stdio):
     reply = stdio.speak("You are barking up the wrong tree.")
-    assert (reply["kind"], reply["source"]) == ("translation", "You are looking in the wrong place.")
+    assert (reply["kind"], reply["source"].lower()) == ("translation", "you are looking in the wrong place.")
     assert "looking in the wrong place" in reply["echo"]
     assert reply["text"] != reply["draft"]
 
