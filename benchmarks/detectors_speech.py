@@ -165,7 +165,7 @@ class Faulty(Translator):
     def contest(self, *arguments) -> Contest:
         contest = load_translator().contest(*arguments)
         best = contest.candidates[self.ranked(contest, 1)[0][0]]
-        contest = replace(contest, candidates=[best], editor_scores=())
+        contest = replace(contest, candidates=[best], opinions=())
         faulty = None if self.planted else self.plant(contest)
         self.planted |= faulty is not None
         return faulty or contest
