@@ -1,5 +1,6 @@
 """A conversation between two people: a turn in, a reply out. Every command drives this same object."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
@@ -28,6 +29,7 @@ LONGEST_TURN = 120.0  # seconds
 LONGEST_TEXT = 5000  # characters
 _REMEMBERED_TURNS = 6
 _HINTED_NAMES = 12
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 # What an unclear answer may be taken for. It is never guessed to be "yes", "go ahead" or "cancel".
 _SAFE_GUESSES = ("no", "repeat", "name", "choice")
 
@@ -86,7 +88,8 @@ class Conversation:
         language, to, listener = self._checked(language, to, listener)
         if len(text) > LONGEST_TEXT:
             raise InputError(f"The text has {len(text):,} characters, and the limit for one turn is {LONGEST_TEXT:,}.")
-        return self.take(Hypothesis.typed(printable(text), language), to, listener)
+        # Text pasted from a terminal may hold colour codes, whose digits would be read as numbers.
+        return self.take(Hypothesis.typed(printable(_COLOUR_CODE.sub("", text)), language), to, listener)
 
     def hear(
         self, audio: Clip | str | PathLike[str], language: str, *, to: str | None = None, listener: str | None = None

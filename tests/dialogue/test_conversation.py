@@ -127,6 +127,10 @@ def test_a_turn_whose_meaning_cannot_be_kept_is_withheld_unless_forced():
     assert talk.say("go ahead", "en").kind == "translation"
 
 
+def test_colour_codes_are_not_translated(talk):
+    assert talk.say("\x1b[32mMy son has a fever.\x1b[0m", "en").heard == "My son has a fever."
+
+
 def test_braces_in_a_turn_stay_text(talk):
     assert "{heard}" in talk.say("The {heard} road is glaucous.", "en").text
 
