@@ -26,7 +26,7 @@ def test_sound_files_of_every_format_and_a_bad_one_among_them(s2s, tmp_path):
 
 
 def test_lines_are_translated_and_findings_reported_without_asking(s2s):
-    given = b"Thank you.\n\n  \nThe road is \x1b[31m[red]glaucous.\n"
+    given = b"Thank you.\n\n  \nThe road is \x1b[31mglaucous\x1b.\n"
     status, out, err = s2s("translate", "--from", "en", "--to", "acm", given=given)
     assert status == 0
     assert len(out.splitlines()) == 2
