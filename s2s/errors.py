@@ -15,3 +15,7 @@ class ModelError(S2SError):
 
 class DeviceError(S2SError):
     """A microphone or loudspeaker cannot be used."""
+
+
+class StorageError(S2SError):
+    """The user's records or lessons cannot be read or written."""

@@ -8,6 +8,8 @@ from s2s.folders import home_folder
 from s2s.languages import checked_language, checked_listener
 from s2s.text.files import decoded
 
+KEEP = ("nothing", "text", "audio")
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -15,6 +17,8 @@ class Settings:
     """The variety that English is translated into."""
     listener: str = "man"
     """Who the Arabic is addressed to."""
+    keep: str = "nothing"
+    """What is kept of a conversation: `nothing`, `text`, or `audio` for text and audio."""
 
 
 def read_settings() -> Settings:
@@ -27,6 +31,8 @@ def read_settings() -> Settings:
         if unknown := sorted(set(values) - set(known)):
             raise InputError(f"there is no setting {unknown[0]!r}: use {', '.join(known)}.")
         settings = Settings(**values)
-        return Settings(checked_language(settings.arabic), checked_listener(settings.listener))
+        if settings.keep not in KEEP:
+            raise InputError(f"keep is {settings.keep!r}: use {', '.join(KEEP)}.")
+        return Settings(checked_language(settings.arabic), checked_listener(settings.listener), settings.keep)
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise InputError(f"In {path}: {error}") from error

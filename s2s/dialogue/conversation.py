@@ -99,10 +99,14 @@ class Conversation:
         clip = audio if isinstance(audio, Clip) else read_clip(Path(audio), LONGEST_TURN)
         if clip.duration > LONGEST_TURN:
             raise InputError(f"The turn lasts {clip.duration:.0f} s, and the limit is {LONGEST_TURN:.0f} s.")
+        return self.take(self.recognize(clip, language), to, listener)
+
+    def recognize(self, clip: Clip, language: str) -> Hypothesis:
+        """What this speaker said, favouring known names and expected answers. The conversation does not change."""
         side = side_of(language)
         hints = [name for name, spoken_in in reversed(self._memory.names.items()) if spoken_in == side][:_HINTED_NAMES]
         hints = [*expected_words(side), *hints] if side in self._open else hints
-        return self.take(load_recognizer(language).recognize(clip, language, hints=hints), to, listener)
+        return load_recognizer(language).recognize(clip, language, hints=hints)
 
     def take(self, hypothesis: Hypothesis, to: str | None = None, listener: str | None = None) -> Reply:
         """A turn that has been recognized already."""

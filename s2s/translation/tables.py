@@ -29,7 +29,10 @@ from s2s.translation.word_table import NOTHING, WordTable, count_word_table
 
 TARGETS = ("ar", "acm", "en")
 # The modules whose code decides what the tables hold.
-_BUILDERS = ("alignment", "bitext", "language_model", "phrase_table", "questions", "word_table")
+_BUILDERS = {
+    "translation": "alignment bitext language_model phrase_table questions tables word_table",
+    "text": "arabic_inflection clitics english lexicon numbers scanning tokens transliteration vocabulary",
+}
 
 
 class Direction(NamedTuple):
@@ -109,11 +112,11 @@ def _question_weights(bitext: Bitext, side: Ragged, usable: NDArray[np.bool_] | 
 @cache
 def digest() -> str:
     """Changes whenever the tables would."""
-    here = Path(__file__).parent
-    code = [*(here / f"{name}.py" for name in _BUILDERS), *sorted((here.parent / "text").glob("*.py"))]
+    root = Path(__file__).parents[1]
+    code = [root / package / f"{name}.py" for package, names in _BUILDERS.items() for name in names.split()]
     rules = [*sorted(data_path().glob("*/words.toml")), *sorted(data_path().glob("*/grammar.toml"))]
     total = hashlib.sha256()
-    for path in (*corpus_files(), *sorted(data_path("lexicon").glob("*.tsv")), *rules, *code, Path(__file__)):
+    for path in (*corpus_files(), *sorted(data_path("lexicon").glob("*.tsv")), *rules, *code):
         total.update(path.read_bytes())
     return total.hexdigest()[:12]
 

@@ -1,0 +1,1 @@
+"""What a team has taught the translator: corrections, marks, names and the glossary."""

@@ -1,0 +1,1 @@
+"""What was said, for users who choose to keep it."""

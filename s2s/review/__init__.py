@@ -1,0 +1,1 @@
+"""Checking transcripts and translations with the least effort."""
