@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from s2s.folders import data_path
+from s2s.languages import side_of
 from s2s.synthesis.number_words import NumberWords
 
 
@@ -27,6 +28,6 @@ class Conventions:
 
 @cache
 def conventions(language: str) -> Conventions:
-    table = tomllib.loads(data_path(language, "speech.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads(data_path(side_of(language), "speech.toml").read_text(encoding="utf-8"))
     numbers = table.pop("numbers", None)
     return Conventions(**table, numbers=NumberWords(**numbers) if numbers else None)

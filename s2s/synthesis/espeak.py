@@ -15,6 +15,7 @@ import numpy as np
 
 from s2s.audio.clip import Samples
 from s2s.errors import ModelError
+from s2s.synthesis.script import respelled
 
 WORDS_PER_MINUTE = 150
 
@@ -30,17 +31,15 @@ _lock = Lock()
 
 
 class Espeak:
-    reads_any_letter = False
-
-    def __init__(self, voice: str) -> None:
-        self._voice = voice
+    def __init__(self, voice: str, language: str) -> None:
+        self._voice, self._language = voice, language
         with _lock:
             self._library = _library()
         self.rate = self._library.rate
 
-    def synthesize(self, sentence: str) -> Samples:
+    def synthesize(self, clause: str, pace: float) -> Samples:
         with _lock:
-            pcm = self._library.say(self._voice, sentence)
+            pcm = self._library.say(self._voice, respelled(clause, self._language), round(WORDS_PER_MINUTE * pace))
         return np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768)
 
 
@@ -58,10 +57,10 @@ class _Library:
         self._callback = _Callback(self._collect)  # kept, since C holds a pointer to it
         self._calls.espeak_SetSynthCallback(self._callback)
 
-    def say(self, voice: str, sentence: str) -> bytes:
+    def say(self, voice: str, sentence: str, words_per_minute: int) -> bytes:
         if self._calls.espeak_SetVoiceByName(voice.encode()):
             raise ModelError(f"eSpeak NG has no voice {voice!r}.")
-        self._calls.espeak_SetParameter(_RATE_PARAMETER, WORDS_PER_MINUTE, 0)
+        self._calls.espeak_SetParameter(_RATE_PARAMETER, words_per_minute, 0)
         self._calls.espeak_ng_SetRandSeed(ctypes.c_long(1))  # it is seeded from the clock otherwise
         self._blocks.clear()
         text = sentence.encode()

@@ -34,8 +34,6 @@ def find_database(name: str) -> Path | None:
 
 
 class Mbrola:
-    reads_any_letter = True
-
     def __init__(self, database: str, language: str) -> None:
         if (path := find_database(database)) is None:
             raise ModelError(f"The MBROLA voice {database} is not installed.")
@@ -43,17 +41,17 @@ class Mbrola:
         self._pronouncer = Pronouncer.of(language)
         self.rate: int = self._run([])[1]
 
-    def synthesize(self, sentence: str) -> Samples:
+    def synthesize(self, clause: str, pace: float) -> Samples:
         lines: list[str] = []
-        for clause, ending in re.findall(r"([^,;:.!?،؛؟]+)(.?)", sentence):
-            words = [sounds for word in re.split(r"[\s/-]+", clause) if (sounds := self._pronouncer.phonemes(word))]
+        for phrase, ending in re.findall(r"([^,;:.!?،؛؟]+)(.?)", clause):
+            words = [sounds for word in re.split(r"[\s/-]+", phrase) if (sounds := self._pronouncer.phonemes(word))]
             lines += _tune(_linked(words), ENDINGS.get(ending, CONTINUING_PITCH))
-        return self._run(lines)[0]
+        return self._run(lines, pace)[0]
 
-    def _run(self, lines: Sequence[str]) -> tuple[Samples, int]:
+    def _run(self, lines: Sequence[str], pace: float = 1.0) -> tuple[Samples, int]:
         # It is given phonemes from our own table and nothing of the text. With -e, a missing sound is not fatal, and
         # the volume is lowered because it clips at its own.
-        command = ["mbrola", "-e", "-v", "0.5", str(self._database), "-", "-.au"]
+        command = ["mbrola", "-e", "-v", "0.5", "-t", f"{1 / pace:.3f}", str(self._database), "-", "-.au"]
         script = "\n".join([f"{SILENCE} 20", *lines, f"{SILENCE} 20", ""])
         try:
             result = subprocess.run(command, input=script.encode(), capture_output=True, check=True, timeout=TIMEOUT)

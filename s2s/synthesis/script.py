@@ -1,4 +1,4 @@
-"""Any text to plain sentences that a synthesizer can only read aloud."""
+"""Any text to plain clauses that a synthesizer can only read aloud."""
 
 import re
 import textwrap
@@ -6,30 +6,50 @@ import unicodedata
 
 from s2s.synthesis.conventions import conventions
 
-LONGEST_SENTENCE = 400  # characters; a neural voice's memory grows with the square of the length
+LONGEST_CLAUSE = 200  # characters; a neural voice's memory grows with the square of the length
+SHORTEST_CLAUSE = 15  # characters; anything shorter loses its tune when it is said alone
 _SYMBOLS = frozenset(".,;:!?'-%$€£&+=/°،؛؟")  # all others, brackets above all, could be markup to some engine
 _LOOKALIKES = str.maketrans("’‘−٫٬٪—–()\n", "''-.,%,-,, ")
 
 
-def sentences(text: str, language: str, *, respell: bool = False) -> list[str]:
-    """With `respell`, letters that most synthesizers skip are written with ones that they know."""
+def clauses(text: str, language: str) -> list[str]:
+    """The pieces that are said one at a time, with numbers and abbreviations written out."""
     rules = conventions(language)
     text = _plain(text)
     for pattern, replacement in rules.rewrites:
         text = re.sub(pattern, replacement, text)
     if rules.numbers:
         text = rules.numbers.spelled_out(text)
-    parts = [
+    return [
         part
         for sentence in re.split(r"(?<=[.!?؟])\s+", " ".join(text.split()))
-        for part in textwrap.wrap(sentence, LONGEST_SENTENCE, break_on_hyphens=False)
+        for clause in _cut_at_commas(sentence)
+        for part in textwrap.wrap(clause, LONGEST_CLAUSE, break_on_hyphens=False)
         if any(character.isalnum() for character in part)
     ]
-    if rules.vowelled:
-        from s2s.synthesis.vowels import with_vowels
 
-        parts = [with_vowels(part, rules) for part in parts]
-    return [part.translate(str.maketrans(dict(rules.respellings))) for part in parts] if respell else parts
+
+def vowelled(clause: str, language: str) -> str:
+    if not conventions(language).vowelled:
+        return clause
+    from s2s.synthesis.vowels import with_vowels
+
+    return with_vowels(clause, conventions(language))
+
+
+def respelled(clause: str, language: str) -> str:
+    """Letters that eSpeak NG skips, written with ones that it knows."""
+    return clause.translate(str.maketrans(dict(conventions(language).respellings)))
+
+
+def _cut_at_commas(sentence: str) -> list[str]:
+    parts: list[str] = []
+    for part in re.split(r"(?<=[,;:،؛]) ", sentence):
+        if parts and min(len(parts[-1]), len(part)) < SHORTEST_CLAUSE:
+            parts[-1] += f" {part}"
+        else:
+            parts.append(part)
+    return parts
 
 
 def _plain(text: str) -> str:

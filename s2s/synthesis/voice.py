@@ -1,5 +1,6 @@
 """What every voice offers, and the one in use."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -20,19 +21,23 @@ class Voice(Protocol):
         """Any text, read as text, with a little silence at each end. With nothing to say, a short silence."""
         ...
 
+    def pieces(self, text: str, pace: float = 1.0, *, variety: str = "", wording: str = "") -> Iterator[Clip]:
+        """The same, a clause at a time as it is made. Clauses that are also in `wording` are kept in memory."""
+        ...
+
 
 def open_voice(entry: Entry, folder: Path) -> Voice:
     if entry.kind == "piper":
         from s2s.synthesis.piper import Piper
 
-        return Reader(entry.name, entry.language, Piper(entry.name, folder))
+        return Reader(entry.name, entry.language, Piper(entry.name, entry.language, folder))
     if entry.kind == "mbrola":
         from s2s.synthesis.mbrola import Mbrola
 
         return Reader(entry.name, entry.language, Mbrola(entry.settings["database"], entry.language))
     from s2s.synthesis.espeak import Espeak
 
-    return Reader(entry.name, entry.language, Espeak(entry.settings["voice"]))
+    return Reader(entry.name, entry.language, Espeak(entry.settings["voice"], entry.language))
 
 
 _voices = Loaded(open_voice)

@@ -4,14 +4,18 @@ import unicodedata
 import pytest
 
 from s2s.synthesis.phonemes import Pronouncer
-from s2s.synthesis.script import sentences
+from s2s.synthesis.script import clauses, vowelled
+
+
+def sentences(text, language):
+    return [vowelled(clause, language) for clause in clauses(text, language)]
 
 
 def unvowelled(text):
     return re.sub("[\u064b-\u0652]", "", " ".join(sentences(text, "ar")))
 
 
-def vowelled(text):
+def marked(text):
     return unicodedata.normalize("NFC", " ".join(sentences(text, "ar")))
 
 
@@ -62,11 +66,11 @@ def test_text_with_no_full_stop_is_cut_between_words():
 
 @pytest.mark.parametrize("ending", ["\u064e", "\u064f", "\u0650"])
 def test_one_given_vowel_is_kept_and_the_rest_are_added(ending):
-    assert vowelled(f"هل رأيت{ending} الرجل").startswith(f"هَلْ رَأَيْت{ending} الر")
+    assert marked(f"هل رأيت{ending} الرجل").startswith(f"هَلْ رَأَيْت{ending} الر")
 
 
 def test_a_wholly_vowelled_word_is_left_alone():
-    assert vowelled("كُتِبَ شْلُونِچْ") == "كُتِبَ شْلُونِچْ"
+    assert marked("كُتِبَ شْلُونِچْ") == "كُتِبَ شْلُونِچْ"
 
 
 @pytest.mark.parametrize(
