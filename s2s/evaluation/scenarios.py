@@ -10,14 +10,14 @@ from random import Random
 
 from s2s.errors import InputError
 from s2s.evaluation.items import ERRORS, Concept, Item, scenarios_of
-from s2s.evaluation.sheets import sheet_rows
 from s2s.evaluation.wording import place_of
 from s2s.folders import data_path
 from s2s.languages import checked_language
 from s2s.text.scanning import ARABIC_LETTER
+from s2s.text.sheets import sheet_rows
 
 _NEEDED = ("scenario", "language", "error", "utterance", "concept", "accepted", "means", "rephrasing")
-_TABLES = (".tsv", ".csv")
+_TABLES = (".tsv", ".csv", ".xlsx")
 _LONGEST = 500  # characters in a sentence
 
 
@@ -52,7 +52,7 @@ def digest(items: Sequence[Item]) -> str:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    if files := sorted(file for file in path.iterdir() if file.suffix.lower() in _TABLES and file.name[0] != "."):
+    if files := sorted(file for file in path.iterdir() if file.suffix.lower() in _TABLES and file.name[0] not in ".~"):
         return files
     raise InputError(f"There is no {' or '.join(_TABLES)} file in {path}.")
 
@@ -60,8 +60,7 @@ def _files(path: Path) -> list[Path]:
 def _items_in(path: Path) -> Iterator[Item]:
     counts: Counter[str] = Counter()
     scenario = ""
-    for row_number, row in sheet_rows(path, _NEEDED):
-        place = f"{path}, row {row_number}"
+    for place, row in sheet_rows(path, _NEEDED):
         scenario = row.get("scenario") or scenario  # a merged cell is saved in its first row alone
         counts[scenario] += 1
         try:
