@@ -21,7 +21,10 @@ class Kind:
     """What the system lacks to run it."""
 
 
-_WHISPER_FILES = ("model.bin", "config.json", "vocabulary.json", "tokenizer.json")
+_WHISPER_FILES = (
+    *("encoder.onnx", "encoder.weights", "decoder.onnx", "decoder.weights"),
+    *("generation_config.json", "tokenizer.json"),
+)
 
 
 def _install_whisper(entry: Entry, source: Path, target: Path) -> None:

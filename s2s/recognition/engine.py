@@ -23,6 +23,10 @@ class Recognizer(Protocol):
         """
         ...
 
+    def spoken_side(self, clip: Clip) -> str:
+        """`en` or `ar`, whichever the speech sounds more like."""
+        ...
+
 
 def open_recognizer(entry: Entry, folder: Path) -> Recognizer:
     if entry.kind == "vosk":

@@ -21,6 +21,8 @@ class Word:
     """The engine's own figure, from 0 to 1. Detectors calibrate it."""
     alternatives: tuple[Alternative, ...] = ()
     """The rest of this slot of the confusion network, likeliest first."""
+    stop: float = 0.5
+    """The engine's probability that a sentence ends after it; a half if it has none."""
 
 
 @dataclass(frozen=True)

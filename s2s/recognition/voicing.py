@@ -1,4 +1,4 @@
-"""Whether a sound has a voice in it, for an engine that cannot tell by itself."""
+"""Whether a sound has a voice in it."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view

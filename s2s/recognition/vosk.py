@@ -46,6 +46,9 @@ class VoskRecognizer:
         words = [each for word in words for each in _hinted(word, favoured)]
         return Hypothesis(tuple(_starting_with(prefix.split(), words)), language, clip, self.name)
 
+    def spoken_side(self, clip: Clip) -> str:
+        raise ModelError(f"{self.name} cannot tell English from Arabic: run `s2s models use whisper-small`.")
+
     def _hear(self, sound: Clip, piece: TimeSpan) -> list[Word]:
         part = sound.cut(piece)
         if not has_voice(part):  # Vosk makes words of a buzz, and is sure of them

@@ -15,11 +15,11 @@ from s2s.recognition.coverage import fitted, lengthened, unheard
 from s2s.recognition.hypothesis import Hypothesis, Word
 from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
 from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
+from s2s.recognition.voicing import has_voice
 from s2s.recognition.whisper_model import WhisperModel
+from s2s.recognition.whisper_network import SILENT_ROWS, WINDOW
 
-SHORT_WINDOW = 15.0  # seconds
-FULL_WINDOW = 30.0  # seconds; what the model was trained on, at three times the cost
-LONGEST_PIECE = 13.0  # seconds; the model needs some silence after the speech to know that it has ended
+LONGEST_PIECE = 13.0  # seconds; the cost of attention grows with the square of this
 SHORTEST_TO_HALVE = 4.0  # seconds
 SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said
 QUIETEST_PEAK = 0.1  # of full scale; quieter sound is raised to this
@@ -47,6 +47,11 @@ class WhisperRecognizer:
             words += self._hear_all_of(turn, piece, "" if words else prefix)
         return Hypothesis(tuple(words), language, clip, self.name)
 
+    def spoken_side(self, clip: Clip) -> str:
+        sound = clip.at_rate(RECOGNITION_RATE)
+        spans = pieces(sound, speech_stretches(sound), LONGEST_PIECE)
+        return self._model.likeliest_side(self._model.network.encode(_raised(sound.cut(spans[0])))) if spans else "en"
+
     def _hear_all_of(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
         """A clause that the model skipped is cut out and heard alone."""
         words = self._hear(turn, piece, prefix)
@@ -67,13 +72,13 @@ class WhisperRecognizer:
 
     def _hear(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
         sound = _raised(turn.sound.cut(piece))
-        for window in (SHORT_WINDOW, FULL_WINDOW):
-            encoding = self._model.encode(sound, turn.language, window)
-            search = self._model.search(encoding, turn.hints, prefix)
+        for silent_rows in (SILENT_ROWS, WINDOW):
+            encoding = self._model.network.encode(sound, silent_rows)
+            search = self._model.search(encoding, turn.language, turn.hints, prefix)
             best = search.candidates[0]
-            words = self._model.align(encoding, best.tokens)
+            words = self._model.align(encoding, turn.language, best.tokens)
             # A loop grows sure of itself, so only its first round is evidence.
-            if _is_invented(words if best.finished else up_to_first_repeat(words), search.no_speech):
+            if _is_invented(words if best.finished else up_to_first_repeat(words), search.no_speech, sound):
                 return []
             if best.finished and not looks_like_loop(best.text):
                 break
@@ -88,9 +93,11 @@ class WhisperRecognizer:
         return [fitted(word, turn.stretches) for word in words]
 
 
-def _is_invented(words: Sequence[Word], no_speech: float) -> bool:
-    """The more the model doubts that anyone spoke, the surer it must be of the words."""
-    return not words or (no_speech > SURELY_SPEECH and fmean(word.confidence for word in words) < no_speech**2)
+def _is_invented(words: Sequence[Word], no_speech: float, sound: Clip) -> bool:
+    """The more the model doubts that anyone spoke, the surer it must be of the words. With no vowel, much surer."""
+    if not words or no_speech < SURELY_SPEECH:
+        return not words
+    return fmean(word.confidence for word in words) < (no_speech**2 / 2 if has_voice(sound) else no_speech**0.5)
 
 
 def _raised(clip: Clip) -> Clip:

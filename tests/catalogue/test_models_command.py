@@ -77,7 +77,7 @@ def test_a_mistake_is_named_before_anything_is_fetched(hub, words, message):
         ("vosk-ar", ["final.mdl"], "Cannot load vosk-ar"),
         ("whisper-base", ["config.json"], "not a Whisper model"),
         ("whisper-base", ["config.json", "generation_config.json", "tokenizer.json", "model.safetensors"], "usable"),
-        ("whisper-base", ["config.json", "vocabulary.json", "tokenizer.json", "model.bin"], "Cannot load"),
+        ("whisper-base", KINDS["whisper"].files, "Cannot load"),
         ("en_US-john-medium", [], "not a Piper voice"),
         ("en_US-john-medium", ["voice.onnx", "voice.onnx.json"], "Cannot load"),
     ],
