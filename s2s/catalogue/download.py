@@ -4,7 +4,6 @@ The hub's own client throws a partial download away, which a gigabyte over a fie
 also carry no token and no telemetry.
 """
 
-import hashlib
 import os
 import re
 from contextlib import suppress
@@ -14,6 +13,7 @@ from pathlib import Path, PurePosixPath
 import requests
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn, TransferSpeedColumn
 
+from s2s.catalogue.checksums import checksum
 from s2s.catalogue.entries import Entry
 from s2s.catalogue.failures import UnavailableError, UnreachableError
 from s2s.notices import console, notice
@@ -57,7 +57,7 @@ def download(entry: Entry, folder: Path) -> None:
 def _unreachable(entry: Entry, cause: str) -> UnreachableError:
     return UnreachableError(
         f"Cannot download {entry.name}: {cause}. Connect once and run `s2s models fetch`, "
-        f"or give a copy with `s2s models use {entry.name} FOLDER`."
+        f"or bring a copy for `s2s models unpack FILE` or `s2s models use {entry.name} FOLDER`."
     )
 
 
@@ -126,7 +126,4 @@ def _read_timeout() -> float:
 def _is_intact(remote: _Remote, path: Path) -> bool:
     if path.stat().st_size != remote.size:
         return False
-    if not re.fullmatch("[0-9a-f]{64}", remote.version):
-        return True
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest() == remote.version
+    return not re.fullmatch("[0-9a-f]{64}", remote.version) or checksum(path) == remote.version

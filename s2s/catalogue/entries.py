@@ -38,6 +38,14 @@ class Entry:
     """Whether first use may take it."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Whatever else its engine needs to know."""
+    borrows: str = ""
+    """The model whose files it uses, having none of its own."""
+
+    @property
+    def remedy(self) -> str:
+        """For files that are missing or damaged."""
+        command = f"fetch {self.name}" if self.repository else f"use {self.name} FOLDER"
+        return f"run `s2s models {command}`, or `s2s models unpack FILE` where there is no network."
 
 
 @dataclass(frozen=True)

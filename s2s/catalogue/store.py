@@ -1,19 +1,16 @@
 """The models on this machine: installing them, and which one each role uses."""
 
 import shutil
-import zipfile
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
+from s2s.catalogue.checksums import RECORD, changed_file, record_checksums
 from s2s.catalogue.choices import Choice, Choices
 from s2s.catalogue.entries import Catalogue, Entry
 from s2s.catalogue.failures import UnavailableError, UnreachableError
 from s2s.catalogue.kinds import KINDS, Kind
+from s2s.catalogue.workspace import Workspace
 from s2s.errors import InputError, ModelError
 from s2s.folders import cache_folder
 from s2s.notices import notice
@@ -38,19 +35,38 @@ class Store:
     def __init__(self, catalogue: Catalogue | None = None, kinds: Mapping[str, Kind] = KINDS) -> None:
         self.catalogue = catalogue or Catalogue.read()
         self.root = cache_folder() / "models"
+        self.workspace = Workspace(self.root)
         self._kinds = kinds
         self._choices = Choices(self.root / "choices")
 
     def folder(self, entry: Entry) -> Path:
-        return self.root / entry.name
+        return self.root / (entry.borrows or entry.name)
 
     def problem(self, entry: Entry) -> str | None:
         """Why the model cannot be used just now."""
+        entry = self._owner(entry)
         kind, folder = self._kinds[entry.kind], self.folder(entry)
         if kind.install and not (folder.is_dir() and all((folder / file).is_file() for file in kind.files)):
-            remedy = f"fetch {entry.name}" if entry.repository else f"use {entry.name} FOLDER"
-            return f"{entry.name} is missing from {self.root}: run `s2s models {remedy}`."
+            return f"{entry.name} is missing from {self.root}: {entry.remedy}"
         return kind.missing(entry)
+
+    def damage(self, entry: Entry) -> str | None:
+        """What has gone wrong with its files since they were installed. This reads them all."""
+        entry, folder = self._owner(entry), self.folder(entry)
+        if (problem := self.problem(entry)) or not self._kinds[entry.kind].install:
+            return problem
+        if (folder / RECORD).is_file():
+            changed = changed_file(folder)
+            return changed and f"{entry.name} is damaged ({changed} has changed): {entry.remedy}"
+        try:
+            self._kinds[entry.kind].check(entry, folder)  # with no record, the known answer has to tell
+        except ModelError:
+            return f"{entry.name} is damaged (it fails its check): {entry.remedy}"
+        return None
+
+    def at_hand(self, role: str) -> list[Entry]:
+        """The role's models that need no network, best first."""
+        return [entry for entry in self.catalogue.for_role(role) if self.problem(entry) is None]
 
     def status(self) -> list[RoleStatus]:
         chosen = {role: self._chosen(role) for role in self.catalogue.roles}
@@ -71,6 +87,8 @@ class Store:
     def fetch_best(self, role: str) -> Entry:
         """Try again for the best model, unless the user has chosen one."""
         entry = self._chosen(role)
+        if entry:
+            self.mend(entry)
         if entry and self._choices.of(role) == Choice(entry.name, by_user=True):
             return self.fetch(entry.name)
         return self._choose(role, settle=False)
@@ -78,36 +96,39 @@ class Store:
     def fetch(self, name: str) -> Entry:
         """Make the model usable, without switching to it."""
         entry = self.catalogue.named(name)
-        if self.problem(entry) is None:
-            return entry
-        if not entry.repository:
-            remedy = f"Get {entry.source}, then run `s2s models use {name} FOLDER`."
-            raise UnavailableError(self._kinds[entry.kind].missing(entry) or f"{name} is not downloaded. {remedy}")
-        from s2s.catalogue.download import download  # a run that has its models never imports a network library
-
-        with self._locked(entry):
-            if self.problem(entry) is not None:  # another process may have fetched it meanwhile
-                downloads = self._scratch(entry, "download")
-                download(entry, downloads)
-                try:
-                    self._install(entry, downloads)
-                except ModelError:
-                    shutil.rmtree(downloads)  # it is the download that is bad; after a full disk it is kept
-                    raise
-                shutil.rmtree(downloads)
+        self._download(self._owner(entry), self.problem)
         return entry
+
+    def mend(self, entry: Entry) -> None:
+        """Download it again if it is here but damaged."""
+        if self.problem(entry) is None:
+            self._download(self._owner(entry), self.damage)
+
+    def approve(self, entry: Entry, folder: Path) -> None:
+        """Check a new copy of the model, and record its files as they should stay."""
+        self._kinds[entry.kind].check(entry, folder)
+        record_checksums(folder)
+
+    def settle(self, role: str, name: str) -> None:
+        """Use this model if it is here, or else the best that is, with no look at the network."""
+        at_hand = self.at_hand(role)
+        if problem := self.problem(wanted := self.catalogue.named(name)):
+            notice(problem)
+        if at_hand:
+            self._choices.remember(role, Choice(at_hand[0].name if problem else wanted.name, by_user=False))
 
     def use(self, name: str, source: Path | None = None) -> Entry:
         """Switch every role that the model can fill to it. A folder or zip archive is copied in first."""
         entry = self.catalogue.named(name)
         if source is None:
+            self.mend(entry)
             self._check_if_fileless(self.fetch(name))
         elif self._kinds[entry.kind].install is None:
             raise InputError(f"{name} takes no folder: it comes from {entry.source}.")
         else:
-            with self._locked(entry), self._unpacked(entry, source) as folder:
+            with self.workspace.locked(entry.name), self.workspace.unpacked(entry.name, source) as folder:
                 self._install(entry, folder)
-        with self._writing():
+        with self.workspace.writing():
             for role in self.catalogue.roles_of(name):
                 self._choices.remember(role, Choice(name, by_user=True))
         return entry
@@ -115,15 +136,23 @@ class Store:
     def remove(self, name: str) -> bool:
         """Delete the model and any part of its download, and say whether there was anything. Its roles choose again."""
         entry = self.catalogue.named(name)
-        with self._locked(entry):
+        with self.workspace.locked(entry.name):
             roles = [role for role in self.catalogue.roles if self._chosen(role) == entry]
             for role in roles:
                 self._choices.forget(role)
-            folders = [self.folder(entry), *(self._scratch(entry, step) for step in ("download", "unpacked", "new"))]
+            folders = [
+                self.root / name,
+                *(self.workspace.path(entry.name, step) for step in ("download", "unpacked", "new", "old")),
+            ]
+            shutil.rmtree(cache_folder() / "voices" / name, ignore_errors=True)  # a voice's quicker copy
             present = [folder for folder in folders if folder.exists()]
             for folder in present:
                 shutil.rmtree(folder)
         return bool(roles or present)
+
+    def _owner(self, entry: Entry) -> Entry:
+        """The model whose files it uses."""
+        return self.catalogue.named(entry.borrows) if entry.borrows else entry
 
     def _chosen(self, role: str) -> Entry | None:
         choice = self._choices.of(role)
@@ -155,7 +184,7 @@ class Store:
             return
         # The other language takes it too, rather than ask the network the same question later.
         roles = [each for each in self.catalogue.roles_of(entry.name) if each == role or not self._chosen(each)]
-        with self._writing():
+        with self.workspace.writing():
             for each in roles:
                 self._choices.remember(each, Choice(entry.name, by_user=False))
         notice(f"Using {entry.name} for {' and '.join(roles)}: {entry.quality}.")
@@ -166,64 +195,30 @@ class Store:
         if kind.install is None:
             kind.check(entry, self.folder(entry))
 
-    def _install(self, entry: Entry, source: Path) -> None:
-        kind, folder = self._kinds[entry.kind], self.folder(entry)
-        assert kind.install
-        with self._emptied(entry, "new") as new:
-            kind.install(entry, source, new)
-            kind.check(entry, new)
-            if folder.exists():
-                shutil.rmtree(folder)
-            new.rename(folder)
-
-    @contextmanager
-    def _unpacked(self, entry: Entry, source: Path) -> Iterator[Path]:
-        if source.is_dir():
-            yield source
+    def _download(self, entry: Entry, fault: Callable[[Entry], str | None]) -> None:
+        if (found := fault(entry)) is None:
             return
-        if not source.exists():
-            raise InputError(f"Cannot read {source}: no such folder.")
-        with self._emptied(entry, "unpacked") as folder:
-            try:
-                with zipfile.ZipFile(source) as archive:
-                    archive.extractall(folder)
-            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-                raise InputError(f"Cannot read {source}: it is neither a folder nor a sound zip archive.") from error
-            inside = list(folder.iterdir())
-            yield inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
+        if not entry.repository:
+            absent = self._kinds[entry.kind].install and not self.folder(entry).exists()
+            remedy = f"Get {entry.source}, then run `s2s models use {entry.name} FOLDER`."
+            raise UnavailableError(f"{entry.name} is not downloaded. {remedy}" if absent else found)
+        from s2s.catalogue.download import download  # a run that has its models never imports a network library
 
-    def _scratch(self, entry: Entry, step: str) -> Path:
-        return self.root / "work" / f"{entry.name}.{step}"
+        with self.workspace.locked(entry.name):
+            if fault(entry) is not None:  # another process may have fetched it meanwhile
+                downloads = self.workspace.path(entry.name, "download")
+                download(entry, downloads)
+                try:
+                    self._install(entry, downloads)
+                except ModelError:
+                    shutil.rmtree(downloads)  # it is the download that is bad; after a full disk it is kept
+                    raise
+                shutil.rmtree(downloads)
 
-    @contextmanager
-    def _emptied(self, entry: Entry, step: str) -> Iterator[Path]:
-        folder = self._scratch(entry, step)
-        shutil.rmtree(folder, ignore_errors=True)  # left by a process that was killed
-        folder.mkdir()
-        try:
-            yield folder
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
-
-    @contextmanager
-    def _locked(self, entry: Entry) -> Iterator[None]:
-        with self._writing():
-            path = self._scratch(entry, "lock")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(path)
-            try:
-                lock.acquire(timeout=0)
-            except Timeout:
-                notice(f"Waiting for another s2s process that is installing {entry.name}.")
-                lock.acquire()
-            try:
-                yield
-            finally:
-                lock.release()
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise ModelError(f"Cannot keep models in {self.root} (S2S_CACHE moves it): {error}") from error
+    def _install(self, entry: Entry, source: Path) -> None:
+        install = self._kinds[entry.kind].install
+        assert install
+        with self.workspace.emptied(entry.name, "new") as new:
+            install(entry, source, new)
+            self.approve(entry, new)
+            self.workspace.replace(self.folder(entry), new)

@@ -1,4 +1,4 @@
-"""List, fetch, choose and remove models."""
+"""List, fetch, choose, remove and carry models."""
 
 import argparse
 from pathlib import Path
@@ -13,7 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION")
     actions.add_parser("list", help="show every model, best first, and which are in use (the default)")
 
-    fetch = actions.add_parser("fetch", help="download models now, for use with no network later")
+    fetch = actions.add_parser(
+        "fetch", help="download models now, for use with no network later, or again if they are damaged"
+    )
     fetch.add_argument("names", nargs="*", metavar="NAME", help="by default, the best model for each role")
     fetch.set_defaults(models_action=_fetch)
 
@@ -25,6 +27,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     remove = actions.add_parser("remove", help="delete a model from the cache")
     remove.add_argument("name", metavar="NAME")
     remove.set_defaults(models_action=_remove)
+
+    for name, action, summary in (
+        ("pack", _pack, "write every model in use into one archive, for a machine that has no network"),
+        ("unpack", _unpack, "install such an archive, and switch to its models"),
+    ):
+        carry = actions.add_parser(name, help=summary)
+        carry.add_argument("file", type=Path, metavar="FILE")
+        carry.set_defaults(models_action=action)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -57,6 +67,7 @@ def _state(store: Store, entry: Entry, chosen: bool) -> str:
 
 def _fetch(store: Store, args: argparse.Namespace) -> None:
     for entry in [store.catalogue.named(name) for name in args.names]:  # a mistyped name fails before any download
+        store.mend(entry)
         print(f"{store.fetch(entry.name).name} is ready.")
     if not args.names:
         for role in store.catalogue.roles:
@@ -73,3 +84,26 @@ def _remove(store: Store, args: argparse.Namespace) -> None:
         print(f"Removed {args.name}.")
     else:
         notice(f"{args.name} has nothing in the cache.")
+
+
+def _pack(store: Store, args: argparse.Namespace) -> None:
+    from s2s.catalogue.pack import pack
+    from s2s.translation.tables import tables_folder
+
+    pack(store, args.file, tables_folder())
+    _print_choices(store)
+    print(f"Packed {args.file} ({args.file.stat().st_size // 10**6:,} MB). Install it with `s2s models unpack`.")
+
+
+def _unpack(store: Store, args: argparse.Namespace) -> None:
+    from s2s.catalogue.pack import unpack
+    from s2s.translation.tables import tables_folder
+
+    unpack(store, args.file, tables_folder())
+    _print_choices(store)
+    print(f"Unpacked into {store.root}. `s2s doctor` checks the rest of this machine.")
+
+
+def _print_choices(store: Store) -> None:
+    for role in store.status():
+        print(f"{role.role}: {role.model or 'none'}")

@@ -10,7 +10,8 @@ import numpy as np
 
 from s2s.audio.clip import RECOGNITION_RATE, Clip, to_samples
 from s2s.audio.splice import CEILING, joined, level_matched
-from s2s.synthesis.voice import Voice, load_voice
+from s2s.errors import ModelError
+from s2s.synthesis.voice import Voice, load_voice, next_voice
 from s2s.text.knowledge import knowledge
 
 _BETWEEN_LINES = 0.35  # seconds
@@ -66,9 +67,15 @@ def spoken(lines: Sequence[Line]) -> Clip:
 
 def spoken_pieces(line: Line) -> Iterator[Clip]:
     """The line clause by clause, each made when it is asked for. They hold their own pauses: play them with no gap."""
-    voice = load_voice(line.language)
-    for piece in _levelled(_pieces(line, voice), voice.rate):
-        yield _amplified(joined([piece], voice.rate), line.gain)
+    yield from _spoken_by(load_voice(line.language), line)
+
+
+def _spoken_by(voice: Voice, line: Line) -> Iterator[Clip]:
+    try:
+        for piece in _levelled(_pieces(line, voice), voice.rate):
+            yield _amplified(joined([piece], voice.rate), line.gain)
+    except ModelError as failure:
+        yield from _spoken_by(next_voice(line.language, failure), line)
 
 
 def _pieces(line: Line, voice: Voice) -> Iterator[Clip | Recorded]:

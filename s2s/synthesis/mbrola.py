@@ -57,7 +57,7 @@ class Mbrola:
             result = subprocess.run(command, input=script.encode(), capture_output=True, check=True, timeout=TIMEOUT)
             samples, rate = soundfile.read(io.BytesIO(result.stdout), dtype="float32")
         except (OSError, subprocess.SubprocessError, soundfile.SoundFileError) as error:
-            raise ModelError(f"MBROLA failed ({error}): `s2s models` lists other voices.") from error
+            raise ModelError("MBROLA does not run: install it and its voice again.") from error
         return np.asarray(samples, np.float32), rate
 
 

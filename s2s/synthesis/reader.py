@@ -9,6 +9,7 @@ import numpy as np
 
 from s2s.audio.clip import Clip, Samples
 from s2s.audio.splice import joined
+from s2s.errors import ModelError
 from s2s.synthesis.script import clauses, vowelled
 
 EDGE = 0.05  # seconds of silence at each end, so that a fade or a late loudspeaker takes no speech
@@ -47,5 +48,7 @@ class Reader:
     def _said(self, clause: str, variety: str, pace: float) -> Samples:
         with self._lock:
             samples = self._synthesizer.synthesize(vowelled(clause, variety), pace)
+        if not np.isfinite(samples).all():
+            raise ModelError(f"{self.name} makes no proper sound: `s2s doctor` names the remedy.")
         # The limit on the gain keeps a synthesizer's hiss from being raised to the level of speech.
         return samples * np.float32(PEAK / np.abs(samples).max(initial=0.02))

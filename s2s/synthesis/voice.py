@@ -7,7 +7,7 @@ from typing import Protocol
 from s2s.audio.clip import Clip
 from s2s.catalogue.entries import Catalogue, Entry
 from s2s.catalogue.loaded import Loaded
-from s2s.errors import InputError
+from s2s.errors import InputError, ModelError
 from s2s.languages import checked_language, side_of
 from s2s.synthesis.reader import Reader
 
@@ -30,7 +30,7 @@ def open_voice(entry: Entry, folder: Path) -> Voice:
     if entry.kind == "piper":
         from s2s.synthesis.piper import Piper
 
-        return Reader(entry.name, entry.language, Piper(entry.name, entry.language, folder))
+        return Reader(entry.name, entry.language, Piper(entry, folder))
     if entry.kind == "mbrola":
         from s2s.synthesis.mbrola import Mbrola
 
@@ -44,8 +44,13 @@ _voices = Loaded(open_voice)
 
 
 def load_voice(language: str) -> Voice:
-    """The voice in use: on first use, the best that can be had."""
-    return _voices.for_role(f"voice-{side_of(checked_language(language))}")
+    """The voice in use: on first use, the best that can be had. If it cannot be loaded, the next best that is here."""
+    return _voices.for_role(_role(language))
+
+
+def next_voice(language: str, failure: ModelError) -> Voice:
+    """In place of the voice in use, which has just failed."""
+    return _voices.stand_in(_role(language), failure)
 
 
 def voice_named(name: str) -> Voice:
@@ -55,3 +60,7 @@ def voice_named(name: str) -> Voice:
     if name not in voices:
         raise InputError(f"Unknown voice {name!r}: use {', '.join(voices)}.")
     return _voices.named(name)
+
+
+def _role(language: str) -> str:
+    return f"voice-{side_of(checked_language(language))}"

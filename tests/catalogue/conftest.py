@@ -84,12 +84,16 @@ def check_toy(entry, folder):
 
 
 @pytest.fixture
-def store(hub):
+def toy_kinds():
+    return {"toy": Kind(check_toy, install_toy, ("model",)), "fileless": Kind(lambda entry, folder: None)}
+
+
+@pytest.fixture
+def store(hub, toy_kinds):
     common = {"language": "en", "check": KnownAnswer("", 0), "licence": "none", "quality": "a toy"}
     entries = {
         name: Entry(name, "toy", repository=f"toys/{name}", files=("weights",), **common) for name in hub.weights
     }
     entries["builtin"] = Entry("builtin", "fileless", **common)
     roles = {"hearing": ("best", "next"), "speaking": ("best", "builtin")}
-    kinds = {"toy": Kind(check_toy, install_toy, ("model",)), "fileless": Kind(lambda entry, folder: None)}
-    return Store(Catalogue(entries, roles), kinds)
+    return Store(Catalogue(entries, roles), toy_kinds)

@@ -1,7 +1,10 @@
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
+from s2s.catalogue.checksums import record_checksums
 from s2s.catalogue.choices import Choice, Choices
 from s2s.catalogue.entries import Catalogue
 
@@ -33,7 +36,7 @@ def test_a_new_machine_is_told_what_comes_later_and_nothing_is_fetched(doctor, t
     assert "ctranslate2 4." in checks["packages"]
     assert "MB free" in checks["disk"]
     assert "compiled" in checks["translator"]
-    assert list((tmp_path / "cache").iterdir()) == []
+    assert not (tmp_path / "cache").exists()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it takes the devices away from ALSA")
@@ -59,3 +62,37 @@ def test_a_cache_that_cannot_be_written(doctor, tmp_path):
     assert status == 1
     assert checks["cache"].startswith("BROKEN")
     assert "S2S_CACHE" in checks["cache"]
+
+
+def test_a_home_that_cannot_be_written(doctor, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("S2S_HOME", str(tmp_path / "file" / "home"))
+    assert doctor()[1]["home"].startswith("BROKEN Cannot write")
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_a_corrupt_model_is_found(doctor, tmp_path, recorded):
+    name, models = "en_US-john-medium", tmp_path / "cache" / "models"
+    Choices(models / "choices").remember("voice-en", Choice(name, by_user=True))
+    (models / name).mkdir()
+    for file in ("voice.onnx", "voice.onnx.json"):
+        (models / name / file).write_text("as installed")
+    if recorded:
+        record_checksums(models / name)
+        assert doctor()[1]["voice-en"] == f"ok {name}"
+        (models / name / "voice.onnx").write_text("as instalLed")
+    line = doctor()[1]["voice-en"]
+    assert line.startswith(f"BROKEN {name} is damaged")
+    assert f"s2s models fetch {name}" in line
+
+
+def test_a_corrupt_database_is_found_and_left_as_it_is(doctor, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "good #1.sqlite")) as connection:
+        connection.executescript("CREATE TABLE words (text); INSERT INTO words VALUES (zeroblob(20000));")
+    spoilt = (tmp_path / "good #1.sqlite").read_bytes()[:10_000]
+    (tmp_path / "bad.sqlite").write_bytes(spoilt)
+    _, checks = doctor()
+    assert checks["good"].startswith("ok")
+    assert checks["bad.sqlite"].startswith("BROKEN")
+    assert "move the file away" in checks["bad.sqlite"]
+    assert (tmp_path / "bad.sqlite").read_bytes() == spoilt
