@@ -7,10 +7,20 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def shared_home(tmp_path_factory):
+    """For fixtures that outlive one test, which are set up before `own_home`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("S2S_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def own_home(tmp_path_factory, monkeypatch):
-    """The tests use the real models in the cache, but never the developer's settings."""
-    monkeypatch.setenv("S2S_HOME", str(tmp_path_factory.mktemp("home")))
+    """The tests use the real models in the cache, but never the developer's settings, records or lessons."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("S2S_HOME", str(home))
+    return home
 
 
 @pytest.fixture(scope="session")

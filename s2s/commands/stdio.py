@@ -22,7 +22,7 @@ def serve(conversation: Conversation) -> None:
     # Leave by the usual way, so that the recordings are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with TemporaryDirectory(prefix="s2s-") as folder:
-        _send({"kind": "ready"})
+        _send({"kind": "ready", "keep": conversation.keep})
         for number, line in enumerate(_lines(), 1):
             try:
                 reply = _reply(conversation, line)

@@ -18,8 +18,9 @@ from s2s.dialogue.reply import Reply
 from s2s.errors import InputError
 from s2s.languages import checked_language, checked_listener, side_of
 from s2s.notices import printable
-from s2s.recognition.engine import load_recognizer
+from s2s.recognition.engine import Recognizer, load_recognizer
 from s2s.recognition.hypothesis import Hypothesis
+from s2s.records.recorder import Recorder
 from s2s.synthesis.voice import load_voice
 from s2s.text.knowledge import knowledge
 from s2s.translation.loading import load_translator
@@ -35,11 +36,12 @@ _SAFE_GUESSES = ("no", "repeat", "name", "choice")
 
 
 class Conversation:
-    """Models are loaded when first needed, and fetched on first use. Nothing that is said is written to disk.
+    """Models are loaded when first needed, and fetched on first use.
 
     `arabic` is the variety that English is translated into, and `listener` who it is addressed to. With `asks` off,
     every turn is translated and its findings are only reported. `detectors` and `strategies` replace the installed
-    ones, and a higher `question_cost` asks less.
+    ones, and a higher `question_cost` asks less. Nothing that is said is written to disk unless `keep` is `text`, or
+    `audio` for text and audio.
     """
 
     def __init__(
@@ -47,16 +49,19 @@ class Conversation:
         arabic: str = "ar",
         listener: str = "man",
         *,
+        keep: str = "nothing",
         asks: bool = True,
         explains: bool = False,
         question_cost: float | None = None,
         detectors: Mapping[str, Detector] | None = None,
         strategies: Mapping[str, Strategy] | None = None,
         translator: Translator | None = None,
+        recognizer: Recognizer | None = None,
     ) -> None:
         self.arabic, self.listener = checked_language(arabic), checked_listener(listener)
         check_direction("en", self.arabic)
         self._asks, self._explains, self._translator = asks, explains, translator
+        self._recognizer, self._recorder = recognizer, Recorder(keep)
         self._experts = Experts(
             installed_detectors() if detectors is None else detectors,
             installed_strategies() if strategies is None else strategies,
@@ -65,19 +70,29 @@ class Conversation:
         self._memory = Memory()
         self._open: dict[str, Clarification] = {}
 
+    @property
+    def keep(self) -> str:
+        """What is kept of each turn: `nothing`, `text` or `audio`."""
+        return self._recorder.keep
+
     def warm(self, *, sound: bool = True) -> None:
         """Load every model and run it once, so that the first real turn is as quick as the rest."""
         for language, to in (("en", self.arabic), (self.arabic, "en")):
             hypothesis = Hypothesis.typed(knowledge(language, "prompts")["uncertain"], language)
             Clarification(self._bridge(hypothesis, to, self.listener, Memory()), self._experts, asks=False).advance()
             if sound:
-                load_recognizer(language)
+                self._recognizer_for(language)
                 load_voice(language).speak(hypothesis.words[0].text)
 
     def new(self) -> Reply:
-        """Start again, forgetting open questions and everything that was confirmed."""
-        self._memory, self._open = Memory(), {}
+        """Start again, with a new record."""
+        self.forget()
+        self._recorder.start()
         return notice_reply("new_conversation", "en")
+
+    def forget(self) -> None:
+        """Forget open questions and everything that was confirmed. The record goes on."""
+        self._memory, self._open = Memory(), {}
 
     def is_asking(self, language: str) -> bool:
         """Whether the next turn from this speaker will be taken as an answer."""
@@ -106,7 +121,7 @@ class Conversation:
         side = side_of(language)
         hints = [name for name, spoken_in in reversed(self._memory.names.items()) if spoken_in == side][:_HINTED_NAMES]
         hints = [*expected_words(side), *hints] if side in self._open else hints
-        return load_recognizer(language).recognize(clip, language, hints=hints)
+        return self._recognizer_for(language).recognize(clip, language, hints=hints)
 
     def take(self, hypothesis: Hypothesis, to: str | None = None, listener: str | None = None) -> Reply:
         """A turn that has been recognized already."""
@@ -123,11 +138,12 @@ class Conversation:
             clarification = asked
             asked.bridge.address(to or asked.bridge.to, listener or asked.bridge.listener)
             if reply := self._answer(asked, hypothesis):
-                return reply
+                return self._recorder.kept(hypothesis, asked.bridge, reply, is_answer=True)
         else:
             clarification = Clarification(bridge, self._experts, asks=self._asks)
             clarification.advance()
         reply = reply_for(clarification, heard)
+        reply = self._recorder.kept(hypothesis, clarification.bridge, reply, is_answer=clarification is asked)
         if clarification.pending:
             self._open[side] = clarification
         elif reply.kind == "translation":
@@ -156,6 +172,9 @@ class Conversation:
         elif answer.kind != "repeat":
             clarification.advance(answer)
         return None
+
+    def _recognizer_for(self, language: str) -> Recognizer:
+        return self._recognizer or load_recognizer(language)
 
     def _bridge(self, hypothesis: Hypothesis, to: str, listener: str, memory: Memory) -> Bridge:
         return Bridge(hypothesis, to, listener, self._translator or load_translator(), memory)

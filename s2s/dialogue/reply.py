@@ -63,6 +63,10 @@ class Reply:
     """What is said aloud, in order, each in the language of the person that it is for."""
     explanation: dict[str, Any] | None = field(default=None, repr=False)
     """The bridge, if the conversation was asked to explain."""
+    degraded: str | None = None
+    """What has stopped working, though translation goes on. Each cause is told once."""
+    turn_id: int | None = None
+    """Of this turn in the records, if it was kept."""
 
     def sound(self) -> Clip:
         """Everything that is said aloud: the echo, the warning, then the text."""
@@ -72,7 +76,7 @@ class Reply:
         """The fields of the JSON-lines protocol, but for `audio`."""
         plain = {
             name: getattr(self, name)
-            for name in ("kind", "language", "text", "echo", "warning", "heard", "source", "draft")
+            for name in ("kind", "language", "text", "echo", "warning", "heard", "source", "draft", "degraded")
         }
         findings = [
             {key: value for key, value in asdict(found).items() if value is not None} for found in self.findings

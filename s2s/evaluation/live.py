@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from s2s.dialogue.conversation import Conversation
 from s2s.dialogue.reply import Reply
 from s2s.errors import InputError
 from s2s.evaluation.desk import Desk
 from s2s.evaluation.exchanges import MAIN
 from s2s.evaluation.items import Item, scenarios_of
 from s2s.evaluation.playing import Played, play
-from s2s.evaluation.reuse import ReusingConversation
 from s2s.evaluation.runs import Run, is_saved_in
 from s2s.evaluation.said import Said
 from s2s.evaluation.scenarios import read_items, shipped
@@ -38,7 +38,7 @@ def live_run(folder: Path, items: Sequence[Item], to: str, *, text: bool) -> Run
 def go_live(run: Run, items: Sequence[Item], desk: Desk, *, practises: bool) -> None:
     to, done = run.signature["to"], {exchange.item.key for exchange in run.exchanges}
     notice("Loading the models.")
-    ReusingConversation({}, to).warm(sound=bool(desk.microphone))
+    Conversation(to).warm(sound=bool(desk.microphone))
     notice("Say each sentence as shown, and answer any question in your own way. Ctrl-C stops, and keeps your place.")
     if practises:
         sides = {side_of(item.language) for item in items}
@@ -54,7 +54,7 @@ def go_live(run: Run, items: Sequence[Item], desk: Desk, *, practises: bool) -> 
 def _spoken(items: Sequence[Item], to: str, desk: Desk, title: str, done: int) -> Iterator[Played]:
     total = done + len(items)
     for scenario in scenarios_of(items):
-        conversation = ReusingConversation({}, to)
+        conversation = Conversation(to)
         for item in scenario:
             done += 1
             notice("")

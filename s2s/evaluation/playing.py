@@ -1,14 +1,15 @@
 """One utterance through the conversation, with whoever is speaking, until no question is open."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Protocol
 
+from s2s.dialogue.conversation import Conversation
 from s2s.dialogue.reply import Reply
 from s2s.errors import InputError
 from s2s.evaluation.exchanges import Exchange, Turn
 from s2s.evaluation.items import Item
-from s2s.evaluation.reuse import ReusingConversation
 from s2s.evaluation.said import Said
 from s2s.evaluation.verdicts import verdict
 from s2s.evaluation.wording import word_errors
@@ -31,15 +32,18 @@ class Played:
     replies: list[Reply]
 
 
-def play(item: Item, conversation: ReusingConversation, speaker: Speaker, condition: str) -> Played:
+def play(
+    item: Item, conversation: Conversation, speaker: Speaker, condition: str, saved: Callable[[], float] = lambda: 0.0
+) -> Played:
+    """`saved` gives the seconds that reused recognitions have saved so far."""
     said: list[Said] = []
     replies: list[Reply] = []
     turns = []
     while not replies or (conversation.is_asking(item.language) and len(replies) < _MOST_TURNS):
         said.append(speaker.speak(replies[-1] if replies else None))
-        start = perf_counter() + conversation.seconds_saved
+        start = perf_counter() + saved()
         replies.append(_reply_to(said[-1], item.language, conversation))
-        turns.append(_turn(said[-1], replies[-1], perf_counter() + conversation.seconds_saved - start))
+        turns.append(_turn(said[-1], replies[-1], perf_counter() + saved() - start))
     if conversation.is_asking(item.language):  # or the next utterance would be taken as the answer
         conversation.say(knowledge(side_of(item.language), "speaker")["cancel"], item.language)
     meant = item.spoken if "fragment" in item.errors else item.utterance
@@ -48,7 +52,7 @@ def play(item: Item, conversation: ReusingConversation, speaker: Speaker, condit
     return Played(exchange, said, replies)
 
 
-def _reply_to(said: Said, language: str, conversation: ReusingConversation) -> Reply:
+def _reply_to(said: Said, language: str, conversation: Conversation) -> Reply:
     try:
         return conversation.hear(said.clip, language) if said.clip else conversation.say(said.text, language)
     except InputError as error:

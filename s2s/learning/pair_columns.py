@@ -46,7 +46,7 @@ def variety_named(text: str) -> str | None:
 def layout_of(sheet: Sheet) -> Layout | None:
     """None for a sheet that holds something else."""
     header = _header(sheet.rows)
-    start = header[0] + 1 if header else next((number for number, cells in sheet.rows if _is_pair(cells)), None)
+    start = header[0] + 1 if header else _first_pair(sheet.rows)
     if start is None:
         return None
     names = header[1] if header else []
@@ -57,9 +57,10 @@ def layout_of(sheet: Sheet) -> Layout | None:
     roles = dict(enumerate(map(_role, names)))
     en, arabic = (_columns(sheet, sample, roles, language) for language in ("English", "Arabic"))
     if not en or not arabic:
-        # By their headings alone, so that each row is refused with its cause.
-        en = [at for at, role in roles.items() if role in ("en", "source")]
-        arabic = [at for at, role in roles.items() if role in ("arabic", *_VARIETIES, "target")]
+        # The scripts are mixed or missing. Go by the headings, and let each row be turned round or refused.
+        stated = roles or ({0: "source", 1: "target"} if len(sample[0]) == 2 else {})
+        en = [at for at, role in stated.items() if role in ("en", "source")]
+        arabic = [at for at, role in stated.items() if role in ("arabic", *_VARIETIES, "target")]
     if not en or not arabic:
         return None
     # Beside an Iraqi column, plain "Arabic" is Standard.
@@ -82,6 +83,17 @@ def _header(rows: Sequence[Row]) -> Row | None:
             top.append(row)
     headers = [row for row in top if _is_header(row[1])]
     return max(headers, key=lambda row: sum(_role(cell) is not None for cell in row[1]), default=None)
+
+
+def _first_pair(rows: Sequence[Row]) -> int | None:
+    """Where the pairs start. A number beside a number, or beside its Arabic, is one too."""
+    if not any(_is_pair(cells) for _, cells in rows):
+        return None
+    for number, cells in rows:
+        shares = [arabic_share(cell) for cell in cells if any(map(str.isalnum, cell))]
+        if _is_pair(cells) or (len(shares) > 1 and None in shares and 0 not in shares):
+            return number
+    return None
 
 
 def _is_header(cells: list[str]) -> bool:

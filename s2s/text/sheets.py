@@ -18,7 +18,8 @@ MOST_ROWS = 200_000
 _SEPARATORS = "\t;|,؛،"  # where two fit equally well, the one that is rarer in sentences
 _SAMPLE = 50_000  # characters that decide the separator
 _UNCLOSED = "a quotation mark opens a cell and is never closed"
-_INVISIBLE = re.compile("[\ufeff\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
+# Marks of direction and the like, and the colour codes of text that was pasted from a terminal.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\ufeff\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 Row = tuple[int, list[str]]
 """Its number in the spreadsheet, and its cells."""

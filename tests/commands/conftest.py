@@ -23,7 +23,7 @@ class Stdio:
     def __init__(self, folder):
         self.folder = folder
         self.process = subprocess.Popen([*S2S, "talk", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert json.loads(self.process.stdout.readline()) == {"kind": "ready"}
+        assert json.loads(self.process.stdout.readline()) == {"kind": "ready", "keep": "nothing"}
 
     def send(self, request):
         self.process.stdin.write((request if isinstance(request, bytes) else json.dumps(request).encode()) + b"\n")

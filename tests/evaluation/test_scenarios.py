@@ -2,6 +2,7 @@ import csv
 from collections import Counter
 
 import pytest
+from openpyxl import Workbook
 
 from s2s.errors import InputError
 from s2s.evaluation.items import ERRORS
@@ -24,6 +25,18 @@ def test_a_spreadsheet_reads_the_same_however_it_is_saved(tmp_path, rows, table,
     assert digest(items) == digest(plain)
     assert items[1].concepts[0].accepted == "*ماء|*مياه"
     assert items[1].place.endswith("row 6")
+
+
+def test_a_workbook_reads_the_same_as_its_text(tmp_path, rows, table):
+    book = Workbook()
+    book.active.append(["Say each utterance once.", "Error"])
+    sheet = book.create_sheet("Clinic")
+    for row in rows:
+        sheet.append(row)
+    book.save(tmp_path / "saved.xlsx")
+    items = read_items([tmp_path / "saved.xlsx"])
+    assert digest(items) == digest(read_items([table()]))
+    assert items[0].place.endswith("sheet Clinic, row 2")
 
 
 @pytest.mark.parametrize(
