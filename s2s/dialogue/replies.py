@@ -8,9 +8,10 @@ from s2s.audio.clip import TimeSpan
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.clarification import Clarification
 from s2s.dialogue.findings import Finding
+from s2s.dialogue.pronunciation import pronounced
 from s2s.dialogue.ranking import expected_harm
 from s2s.dialogue.reply import Question, Reply, Reported, Spliced
-from s2s.dialogue.speech import Line, Recorded, prompt
+from s2s.dialogue.speech import Line, Pronounced, Recorded, prompt
 from s2s.dialogue.steps import Ask
 from s2s.text.facts import facts_in
 from s2s.text.knowledge import knowledge
@@ -93,7 +94,7 @@ def _translation(bridge: Bridge, repaired: bool) -> Reply:
     warnings = [_warning(bridge)] if bridge.findings else []
 
     names = [constraint.span for constraint in bridge.constraints if isinstance(constraint, IsName)]
-    parts: list[str | Recorded] = []
+    parts: list[str | Recorded | Pronounced] = []
     spliced = []
     for word in translation.words:
         span = word.source if word.name and word.source and any(map(word.source.overlaps, names)) else None
@@ -109,7 +110,7 @@ def _translation(bridge: Bridge, repaired: bool) -> Reply:
             parts += [before, Recorded(name, clip), after]
             spliced.append(Spliced(bridge.text_of(span), round(time.start, 3), round(time.end, 3)))
         else:
-            parts.append(word.text)
+            parts.append(pronounced(word, bridge))
     echo, warning = (" ".join(line.text for line in lines) or None for lines in (echoes, warnings))
     lines = (*echoes, *warnings, Line(bridge.to, tuple(parts)))
     return Reply("translation", bridge.to, translation.text, echo, warning, spliced=tuple(spliced), lines=lines)

@@ -1,7 +1,6 @@
 """MBROLA, where it is installed. It only joins recorded sounds, so the timing and the tune are made here."""
 
 import io
-import re
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ import soundfile
 
 from s2s.audio.clip import Samples
 from s2s.errors import ModelError
-from s2s.synthesis.phonemes import Phoneme, Pronouncer
+from s2s.synthesis.phonemes import Phoneme, Pronouncer, stressed
 
 SILENCE = "_"
 # Milliseconds.
@@ -42,10 +41,8 @@ class Mbrola:
         self.rate: int = self._run([])[1]
 
     def synthesize(self, clause: str, pace: float) -> Samples:
-        lines: list[str] = []
-        for phrase, ending in re.findall(r"([^,;:.!?،؛؟]+)(.?)", clause):
-            words = [sounds for word in re.split(r"[\s/-]+", phrase) if (sounds := self._pronouncer.phonemes(word))]
-            lines += _tune(_linked(words), ENDINGS.get(ending, CONTINUING_PITCH))
+        phrases = self._pronouncer.phrases(clause)
+        lines = [line for words, ending in phrases for line in _tune(words, ENDINGS.get(ending, CONTINUING_PITCH))]
         return self._run(lines, pace)[0]
 
     def _run(self, lines: Sequence[str], pace: float = 1.0) -> tuple[Samples, int]:
@@ -61,18 +58,10 @@ class Mbrola:
         return np.asarray(samples, np.float32), rate
 
 
-def _linked(words: Sequence[list[Phoneme]]) -> list[list[Phoneme]]:
-    """A word's opening vowel only carries it after a consonant. After a vowel, it is not said."""
-    return [
-        word[1:] if place and len(word) > 1 and word[0].vowel and words[place - 1][-1].vowel else word
-        for place, word in enumerate(words)
-    ]
-
-
 def _tune(words: Sequence[list[Phoneme]], last_pitch: int) -> Iterator[str]:
     """A line for each phoneme. The pitch falls through the clause, with a lift on each word's stressed vowel."""
     for word, pitch in zip(words, np.linspace(OPENING_PITCH, CLOSING_PITCH, len(words)), strict=True):
-        stress = _stressed(word)
+        stress = stressed(word)
         for place, phoneme in enumerate(word):
             short, long = (VOWEL, LONG_VOWEL) if phoneme.vowel else (CONSONANT, LONG_CONSONANT)
             final = word is words[-1] and place >= len(word) - 2
@@ -82,10 +71,3 @@ def _tune(words: Sequence[list[Phoneme]], last_pitch: int) -> Iterator[str]:
                 points += f" 99 {last_pitch}"
             yield f"{phoneme.symbol} {duration}{points}"
     yield f"{SILENCE} {CLAUSE_PAUSE}"
-
-
-def _stressed(word: Sequence[Phoneme]) -> int:
-    """The last long vowel that does not end the word, or else the last vowel but one."""
-    vowels = [place for place, phoneme in enumerate(word) if phoneme.vowel]
-    long = [place for place in vowels if word[place].long and place < len(word) - 1]
-    return (long[-1:] or vowels[-2:] or [0])[0]

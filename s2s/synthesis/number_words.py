@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from s2s.synthesis.marks import bare
+
 _CLOCK = r"(?P<hour>[01]?\d|2[0-4]):(?P<minute>[0-5]\d)(?!\d)"
 _AMOUNT = r"(?P<whole>[1-9]\d{0,2}(?:,\d{3})+(?!\d)|\d+)(?P<fractions>(?:\.\d+)*)"
 _NUMBER = re.compile(f"{_CLOCK}|{_AMOUNT}")
@@ -24,14 +26,26 @@ class NumberWords:
     point: str
     minutes: Sequence[str]
     """One, two, and the plural that follows 3 to 10."""
+    hours: Sequence[str]
+    """1 to 24 o'clock. Empty where they are plain numbers."""
+    clock_word: str
+    """After it, a number is an hour."""
+    feminine: Sequence[str]
+    """3 to 10 as they count a feminine noun."""
+    feminine_plural: str
+    """A regular expression for such a noun."""
 
     def spelled_out(self, text: str) -> str:
+        text = re.sub(rf"(?<={self.clock_word} )(1?\d|2[0-4])(?![.,:]?\d)", r"\1:00", text)
         return _NUMBER.sub(lambda match: f" {self._reading(match)} ", text)
 
     def _reading(self, match: re.Match[str]) -> str:
         if match["hour"]:
             minutes = [self._counted(int(match["minute"]), self.minutes)] if int(match["minute"]) else []
-            return self._and([self._cardinal(int(match["hour"])), *minutes])
+            hour = int(match["hour"])
+            return self._and([self.hours[hour - 1] if self.hours and hour else self._cardinal(hour), *minutes])
+        if match[0].isdecimal() and match[0][0] != "0" and len(match[0]) < 3:
+            return self._before(int(match[0]), match.string[match.end() :].lstrip())
         groups = [match["whole"].replace(",", ""), *match["fractions"].split(".")[1:]]
         return f" {self.point} ".join(self._digits(group) for group in groups)
 
@@ -61,7 +75,12 @@ class NumberWords:
         one, two, few = forms
         if count <= 2:
             return one if count == 1 else two
-        return f"{self._cardinal(count)} {few if 3 <= count % 100 <= 10 else one}"
+        noun = few if 3 <= count % 100 <= 10 else one
+        return f"{self._before(count, noun)} {noun}"
+
+    def _before(self, count: int, noun: str) -> str:
+        agrees = 3 <= count <= 10 and re.match(self.feminine_plural, bare(noun.partition(" ")[0]))
+        return self.feminine[count - 3] if agrees else self._cardinal(count)
 
     def _and(self, parts: Sequence[str]) -> str:
         return f" {self.conjunction}".join(parts)

@@ -1,11 +1,10 @@
 """Fully spelled words to phonemes, by the rules in a language's `phonemes.toml`."""
 
 import re
-import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from s2s.folders import data_path
+from s2s.text.knowledge import knowledge
 
 LONG = ":"
 
@@ -30,7 +29,12 @@ class Pronouncer:
 
     @classmethod
     def of(cls, language: str) -> "Pronouncer":
-        return cls(**tomllib.loads(data_path(language, "phonemes.toml").read_text(encoding="utf-8")))
+        return cls(**knowledge(language, "phonemes"))
+
+    def phrases(self, clause: str) -> Iterator[tuple[list[list[Phoneme]], str]]:
+        """Each run of words that has no pause in it, and the mark that ends it."""
+        for phrase, ending in re.findall(r"([^,;:.!?،؛؟]+)(.?)", clause):
+            yield _linked([sounds for word in re.split(r"[\s/-]+", phrase) if (sounds := self.phonemes(word))]), ending
 
     def phonemes(self, word: str) -> list[Phoneme]:
         word = word.lower()
@@ -46,3 +50,21 @@ class Pronouncer:
                 dark = vowel and bool(phonemes) and phonemes[-1].symbol in self.emphatic
                 phonemes.append(Phoneme(f"{symbol}." if dark else symbol, vowel, sound.endswith(LONG)))
         return phonemes
+
+
+def stressed(word: Sequence[Phoneme]) -> int:
+    """The place of the vowel of the last heavy syllable, or else of the third from the end."""
+    vowels = [place for place, phoneme in enumerate(word) if phoneme.vowel]
+    for place, following in reversed(list(zip(vowels, [*vowels[1:], len(word)], strict=False))[-2:]):
+        length = sum(1 + phoneme.long for phoneme in word[place:following])
+        if length > 2:
+            return place
+    return vowels[-3:][0] if vowels else -1
+
+
+def _linked(words: Sequence[list[Phoneme]]) -> list[list[Phoneme]]:
+    """A word's opening vowel only carries it after a consonant. After a vowel, it is not said."""
+    return [
+        word[1:] if place and len(word) > 1 and word[0].vowel and words[place - 1][-1].vowel else word
+        for place, word in enumerate(words)
+    ]

@@ -30,11 +30,11 @@ def clauses(text: str, language: str) -> list[str]:
 
 
 def vowelled(clause: str, language: str) -> str:
-    if not conventions(language).vowelled:
+    if not conventions(language).words:
         return clause
     from s2s.synthesis.vowels import with_vowels
 
-    return with_vowels(clause, conventions(language))
+    return with_vowels(clause, language)
 
 
 def respelled(clause: str, language: str) -> str:

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, cast
 
 from s2s.audio.clip import Clip
 from s2s.catalogue.entries import Catalogue, Entry
 from s2s.catalogue.loaded import Loaded
 from s2s.errors import InputError, ModelError
 from s2s.languages import checked_language, side_of
-from s2s.synthesis.reader import Reader
+from s2s.synthesis.reader import Reader, Synthesizer
 
 
 class Voice(Protocol):
@@ -27,20 +27,30 @@ class Voice(Protocol):
 
 
 def open_voice(entry: Entry, folder: Path) -> Voice:
+    """With a synthesizer of its own."""
+    return Reader(entry.name, entry.language, _open_synthesizer(entry, folder))
+
+
+def _open_synthesizer(entry: Entry, folder: Path) -> Synthesizer:
     if entry.kind == "piper":
         from s2s.synthesis.piper import Piper
 
-        return Reader(entry.name, entry.language, Piper(entry, folder))
+        return Piper(entry, folder)
+    if entry.kind == "accented":
+        from s2s.synthesis.accented import Accented
+
+        return Accented(cast("Piper", _synthesizers.named(entry.borrows)), entry.language)
     if entry.kind == "mbrola":
         from s2s.synthesis.mbrola import Mbrola
 
-        return Reader(entry.name, entry.language, Mbrola(entry.settings["database"], entry.language))
+        return Mbrola(entry.settings["database"], entry.language)
     from s2s.synthesis.espeak import Espeak
 
-    return Reader(entry.name, entry.language, Espeak(entry.settings["voice"], entry.language))
+    return Espeak(entry.settings["voice"], entry.language)
 
 
-_voices = Loaded(open_voice)
+_synthesizers = Loaded(_open_synthesizer)
+_voices: Loaded[Voice] = Loaded(lambda entry, _: Reader(entry.name, entry.language, _synthesizers.named(entry.name)))
 
 
 def load_voice(language: str) -> Voice:
