@@ -24,3 +24,6 @@ class ReusingRecognizer:
             start = perf_counter()
             self._heard[key] = load_recognizer(language).recognize(clip, language, **options), perf_counter() - start
         return self._heard[key][0]
+
+    def spoken_side(self, clip: Clip) -> str:
+        return load_recognizer("en").spoken_side(clip)

@@ -38,7 +38,7 @@ def _sheet_pairs(sheet: Sheet) -> Iterator[Pair]:
 
 
 def _row_pairs(cells: dict[int, str], layout: Layout, place: str) -> list[Pair]:
-    """One for each variety that is filled in. A row with neither side, such as a numbered blank or a ruled line, has none."""
+    """One for each variety that is filled in. A row with neither side, such as a ruled line, has none."""
     en = cells.get(layout.en, "")
     stated = next(filter(None, (variety_named(cells.get(at, "")) for at in layout.variety_columns)), None)
     sides = [(cells.get(at, ""), variety or stated) for at, variety in layout.arabic.items()]

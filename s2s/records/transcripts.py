@@ -38,7 +38,7 @@ def as_html(turns: Iterable[Turn]) -> Iterator[str]:
     from jinja2 import Template
 
     page = Template(files("s2s.records").joinpath("transcript.html").read_text("utf-8"), autoescape=True)
-    return page.generate(conversations=_titled(turns), speaker=_speaker, lines=_lines, side_of=side_of)
+    yield from page.generate(conversations=_titled(turns), speaker=_speaker, lines=_lines, side_of=side_of)
 
 
 def as_csv(turns: Iterable[Turn]) -> Iterator[str]:
