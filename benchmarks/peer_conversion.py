@@ -9,8 +9,9 @@ from ctranslate2.specs import WhisperSpec
 from safetensors import safe_open
 from tokenizers import Tokenizer
 
-from s2s.catalogue.published_weights import Weights
+from s2s.catalogue.specification import fill_layers, fill_linear, fill_norm
 from s2s.errors import ModelError
+from s2s.network.weights import Weights
 
 TIMESTAMP_STEP = 0.02  # seconds
 
@@ -54,8 +55,8 @@ def _vocabulary(path: Path, size: int) -> list[str]:
 
 
 def _fill_encoder(encoder: Any, weights: Weights) -> None:
-    weights.fill_linear(encoder.conv1, "conv1")
-    weights.fill_linear(encoder.conv2, "conv2")
+    fill_linear(weights, encoder.conv1, "conv1")
+    fill_linear(weights, encoder.conv2, "conv2")
     _fill_stack(encoder, weights)
 
 
@@ -67,5 +68,5 @@ def _fill_decoder(decoder: Any, weights: Weights) -> None:
 def _fill_stack(stack: Any, weights: Weights) -> None:
     """What the encoder and the decoder have in common."""
     stack.position_encodings.encodings = weights.tensor("embed_positions.weight")
-    weights.fill_norm(stack.layer_norm, "layer_norm")
-    weights.fill_layers(stack)
+    fill_norm(weights, stack.layer_norm, "layer_norm")
+    fill_layers(weights, stack)

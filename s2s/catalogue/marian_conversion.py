@@ -10,8 +10,9 @@ from ctranslate2.converters import OpusMTConverter
 from ctranslate2.specs import Activation, TransformerSpec
 from safetensors import safe_open
 
-from s2s.catalogue.published_weights import Weights
+from s2s.catalogue.specification import fill_layers
 from s2s.errors import ModelError
+from s2s.network.weights import Weights
 
 _ACTIVATIONS = {"relu": Activation.RELU, "gelu": Activation.GELU, "swish": Activation.SWISH, "silu": Activation.SWISH}
 _TIED = {"model.shared.weight", "model.encoder.embed_tokens.weight", "model.decoder.embed_tokens.weight"}
@@ -57,7 +58,7 @@ def _spec(source: Path) -> Any:
         for name, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
             stack.scale_embeddings = bool(shape["scale_embedding"])
             stack.position_encodings.encodings = np.hstack([np.sin(angles), np.cos(angles)]).astype(np.float32)
-            Weights(file, f"model.{name}").fill_layers(stack)
+            fill_layers(Weights(file, f"model.{name}"), stack)
     spec.decoder.start_from_zero_embedding = True
     spec.config.add_source_eos, spec.config.decoder_start_token = True, "</s>"
     spec.register_source_vocabulary(vocabulary)

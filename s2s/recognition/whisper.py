@@ -16,8 +16,8 @@ from s2s.recognition.hypothesis import Hypothesis, Word
 from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
 from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
 from s2s.recognition.voicing import has_voice
+from s2s.recognition.whisper_encoder import SILENT_ROWS, WINDOW, encode
 from s2s.recognition.whisper_model import WhisperModel
-from s2s.recognition.whisper_network import SILENT_ROWS, WINDOW
 
 LONGEST_PIECE = 13.0  # seconds; the cost of attention grows with the square of this
 SHORTEST_TO_HALVE = 4.0  # seconds
@@ -50,7 +50,7 @@ class WhisperRecognizer:
     def spoken_side(self, clip: Clip) -> str:
         sound = clip.at_rate(RECOGNITION_RATE)
         spans = pieces(sound, speech_stretches(sound), LONGEST_PIECE)
-        return self._model.likeliest_side(self._model.network.encode(_raised(sound.cut(spans[0])))) if spans else "en"
+        return self._model.likeliest_side(encode(self._model.network, _raised(sound.cut(spans[0])))) if spans else "en"
 
     def _hear_all_of(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
         """A clause that the model skipped is cut out and heard alone."""
@@ -73,7 +73,7 @@ class WhisperRecognizer:
     def _hear(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
         sound = _raised(turn.sound.cut(piece))
         for silent_rows in (SILENT_ROWS, WINDOW):
-            encoding = self._model.network.encode(sound, silent_rows)
+            encoding = encode(self._model.network, sound, silent_rows)
             search = self._model.search(encoding, turn.language, turn.hints, prefix)
             best = search.candidates[0]
             words = self._model.align(encoding, turn.language, best.tokens)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,14 @@ from tokenizers import Tokenizer
 
 from s2s.audio.clip import TimeSpan
 from s2s.errors import InputError, ModelError
-from s2s.recognition.beam import best_paths
+from s2s.network.beam import Beam, Branch
+from s2s.network.tree import Network, Tree
 from s2s.recognition.confusion import bare
 from s2s.recognition.hypothesis import Word
 from s2s.recognition.token_times import first_rows, likeness
-from s2s.recognition.whisper_network import ROWS_PER_SECOND, Encoding, Network, Tree
+from s2s.recognition.whisper_encoder import ROWS_PER_SECOND, Encoding
 
+BEAM = 5
 LONGEST_TEXT = 224  # tokens; half of the model's context
 HINT_TOKENS = 96
 TOKENS_PER_SECOND = 14  # more than the fastest speech needs, so a search that uses them all is looping
@@ -53,8 +55,8 @@ class WhisperModel:
         self._end = self._special("endoftext")
         self._no_speech = self._special("notimestamps") - 1  # tokenizer files differ on its name
         self._blank = settings["begin_suppress_tokens"]
-        self._allowed = np.zeros(self._end + 1, np.float32)
-        self._allowed[[token for token in settings["suppress_tokens"] if token < self._end]] = -np.inf
+        self._beam = Beam(BEAM, np.zeros(self._end + 1, np.float32), self._end)
+        self._beam.allowed[[token for token in settings["suppress_tokens"] if token < self._end]] = -np.inf
         self._stops = [self._end, *(self._tokenizer.encode(mark, add_special_tokens=False).ids[0] for mark in ".?!؟")]
         self._sound_of = cache(self._spelling)
 
@@ -62,26 +64,34 @@ class WhisperModel:
         forced, before = self.tokens(prefix), self._hint_prompt(hints)
         if len(forced) + SPARE_TOKENS > LONGEST_TEXT:
             raise InputError("The known start of the sentence is too long for the recognizer.")
-        tree, prompt = Tree(self.network, encoding), [*before, *self._task(language), *forced]
+        tree, prompt = Tree(self.network, encoding.rows), [*before, *self._task(language), *forced]
         opening, first = tree.start(prompt, [len(before), len(prompt) - 1])
         if not forced:
             first[self._blank] = -np.inf
         longest = min(LONGEST_TEXT - len(forced), SPARE_TOKENS + round(TOKENS_PER_SECOND * encoding.duration))
         candidates = tuple(
             Candidate(tokens := (*forced, *path.tokens), self._text(tokens), path.score, path.finished)
-            for path in best_paths(tree, first, self._allowed, self._sound_of, longest)
+            for path in self._beam.best_paths(tree, first, longest, partial(self._is_best_spelling, {}))
         )
         return Search(candidates, float(np.exp(opening[self._no_speech])))
+
+    def _is_best_spelling(self, best_for: dict[tuple[str, ...], float], path: Branch) -> bool:
+        """Readings that differ only in case or punctuation would fill the beam, and hide those that differ in words."""
+        if not self._sound_of(path.tokens[-1]):
+            return True
+        sounds = tuple(filter(None, map(self._sound_of, path.tokens)))
+        best_for[sounds] = max(path.score, best_for.get(sounds, -np.inf))
+        return best_for[sounds] == path.score
 
     def align(self, encoding: Encoding, language: str, tokens: Sequence[int]) -> list[Word]:
         """The words that the tokens spell, with times and confidences. Hints play no part, so they inflate nothing."""
         if not tokens:
             return []
-        tree, task = Tree(self.network, encoding), self._task(language)
+        tree, task = Tree(self.network, encoding.rows), self._task(language)
         # A row for each token, and one for the end of the text.
         rows = range(len(task) - 1, len(task) + len(tokens))
         scores = tree.start([*task, *tokens, self._end], rows)[:, : self._end + 1]
-        heard = tree.attention[:, :, : max(1, int(encoding.duration * ROWS_PER_SECOND))]
+        heard = tree.attention[0][:, :, : max(1, int(encoding.duration * ROWS_PER_SECOND))]
         starts = [row / ROWS_PER_SECOND for row in first_rows(likeness(heard)[rows])]
         words = []
         for group in self._words(tokens):
@@ -94,7 +104,7 @@ class WhisperModel:
         return words
 
     def likeliest_side(self, encoding: Encoding) -> str:
-        (scores,) = Tree(self.network, encoding).start([self._special("startoftranscript")], [0])
+        (scores,) = Tree(self.network, encoding.rows).start([self._special("startoftranscript")], [0])
         return max(("en", "ar"), key=lambda side: scores[self._special(side)])
 
     def tokens(self, text: str) -> list[int]:

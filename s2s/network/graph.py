@@ -54,4 +54,6 @@ class Graph:
             opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME, 1)],
             ir_version=8,
         )
-        onnx.save(model, path, save_as_external_data=True, location=path.with_suffix(".weights").name)
+        weights = path.with_suffix(".weights")
+        weights.write_bytes(b"")  # onnx would add to an old file, and make a new one private
+        onnx.save(model, path, save_as_external_data=True, location=weights.name)
