@@ -1,4 +1,4 @@
-"""PortAudio and its default devices. `microphone.py` and `loudspeaker.py` are built on this."""
+"""PortAudio and its devices. `microphone.py` and `loudspeaker.py` are built on this."""
 
 import os
 import sys
@@ -32,17 +32,18 @@ def portaudio() -> Any:
     return sounddevice
 
 
-def started_stream(direction: Direction, **options: Any) -> Any:
-    """The default device, running at its own rate."""
+def started_stream(direction: Direction, choice: str | None = None, **options: Any) -> Any:
+    """The device with this number or part of a name, or else the default, running at its own rate."""
     sounddevice, name = portaudio(), NAMES[direction]
     with portaudio_lock:
-        device = _default_device(direction)
+        device = _device(direction, choice)
         kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
         most = device[f"max_{direction}_channels"]
         # A sound server offers dozens of channels, and some cards open only with all that they have.
         for channels in sorted({min(most, 2), most}):
             try:
                 stream = kind(
+                    device=device["index"],
                     samplerate=device["default_samplerate"],
                     channels=channels,
                     dtype="float32",
@@ -61,10 +62,25 @@ def started_stream(direction: Direction, **options: Any) -> Any:
     )
 
 
-def checked_device(direction: Direction) -> str:
-    """Open the default device and close it again. The answer describes it."""
-    with quiet_libraries(), started_stream(direction) as stream:
-        return f"{_default_device(direction)['name']}, {stream.samplerate:.0f} Hz, {stream.channels} channel(s)"
+def checked_device(direction: Direction, choice: str | None = None) -> str:
+    """Open the device and close it again. The answer describes it."""
+    with quiet_libraries(), started_stream(direction, choice) as stream:
+        return f"{_device(direction, choice)['name']}, {stream.samplerate:.0f} Hz, {stream.channels} channel(s)"
+
+
+def lasting_choice(direction: Direction, choice: str | None) -> str | None:
+    """A number as its device's name, since numbers change when anything is plugged in."""
+    if not (choice and choice.isdecimal()):
+        return choice
+    device = _device(direction, choice)
+    return f"{device['name']}, {portaudio().query_hostapis(device['hostapi'])['name']}"
+
+
+def device_list(direction: Direction) -> list[str]:
+    """Each with its number."""
+    with quiet_libraries():
+        devices = portaudio().query_devices()
+    return [f"{device['index']} {device['name']}" for device in devices if device[f"max_{direction}_channels"]]
 
 
 def look_for_devices() -> None:
@@ -94,11 +110,15 @@ def quiet_libraries() -> Iterator[None]:
         os.close(kept)
 
 
-def _default_device(direction: Direction) -> Any:
-    sounddevice = portaudio()
+def _device(direction: Direction, choice: str | None) -> Any:
+    sounddevice, name = portaudio(), NAMES[direction]
     try:
-        return sounddevice.query_devices(kind=direction)
-    except (sounddevice.PortAudioError, ValueError) as error:
+        return sounddevice.query_devices(int(choice) if choice and choice.isdecimal() else choice, direction)
+    except (sounddevice.PortAudioError, ValueError, OverflowError) as error:
+        if choice:
+            raise DeviceError(
+                f"“{choice}” does not name exactly one {name}: plug it in, or choose from `s2s talk --devices`."
+            ) from error
         raise DeviceError(
-            f"No {NAMES[direction]} was found: plug one in, and make it the default in the system's sound settings."
+            f"No {name} was found: plug one in, and make it the default in the system's sound settings."
         ) from error

@@ -1,1 +1,1 @@
-"""The push-to-talk view."""
+"""The live conversation: its keys, turns, sounds and views."""

@@ -1,56 +1,52 @@
 """What each key does."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from time import monotonic
 
-from s2s.languages import LANGUAGES, LISTENERS, side_of
+from s2s.languages import LISTENERS
 from s2s.notices import printable
+from s2s.settings import VARIETIES
+from s2s.terminal.announcer import BOTH
 from s2s.terminal.direction import is_arabic
+from s2s.terminal.keys import Keys, key_of
 from s2s.terminal.turns import Turns
 
-KEYS = {
-    "1": "english",
-    "2": "arabic",
-    " ": "end",
-    "enter": "end",
-    "t": "type",
-    "r": "repeat",
-    "n": "new",
-    "l": "listener",
-    "v": "variety",
-    "q": "quit",
-    "pageup": "back",
-    "pagedown": "forward",
-}
-NAMED_KEYS = ("enter", "backspace", "escape", "c-u", "c-w", "pageup", "pagedown")
-
 _AUTO_REPEAT = 0.7  # seconds; a key that is held down is sent again at least this often
-_TOGGLES = ("english", "arabic")
-_VARIETIES = tuple(code for code in LANGUAGES if side_of(code) == "ar")
+_HOLD = 0.4  # seconds; a key that is down for longer ends its turn when it is let go
+_TURNS = {"english": "en", "arabic": "ar", "either": "either"}
+_ONCE = (*_TURNS, "repeat", "introduce", "introduce_english", "hands_free")
+_EDITING_KEYS = ("enter", "escape", "backspace", "c-u", "c-w")
 
 
 class Controls:
-    def __init__(self, turns: Turns, on_quit: Callable[[], None]) -> None:
+    def __init__(self, turns: Turns, keys: Keys, on_quit: Callable[[], None]) -> None:
+        self.keys = keys
         self.line: str | None = None
         """What is being typed, while the line is open."""
         self.confirming = False
         """Whether a new conversation was asked for. One stray "n" for "no" must not wipe this one."""
         self.pages_back = 0
         self._turns, self._on_quit = turns, on_quit
+        self._actions = {key: action for action, names in keys.items() for key in names}
         self._last_action, self._last_time, self._line_began = "", 0.0, 0.0
 
-    def press(self, key: str) -> None:
-        """A character, or one of NAMED_KEYS."""
-        if self.line is not None:
+    def press(self, key: str, *, repeated: bool | None = None) -> None:
+        """A character, or a key's name. Only some terminals tell a repeat from a press."""
+        action = self._actions.get(key_of(key), "")
+        if self.line is not None and (len(key) == 1 or key in _EDITING_KEYS):
             self._edit(self.line, key)
-        elif is_arabic(key):  # an Arabic keyboard has no "t"
+        elif len(key) == 1 and is_arabic(key) and not action:  # an Arabic keyboard has no "t"
             self.paste(key)
-        else:
-            action = KEYS.get(str(unicodedata.decimal(key)) if key.isdecimal() else key.lower(), "")
-            if not self._is_held_down(action):
-                self._act(action)
+        elif not (self._is_held_down(action) if repeated is None else repeated):
+            self._act(action)
+
+    def release(self, key: str) -> None:
+        """A turn never depends on this: if it does not come, the next press ends the turn."""
+        action, floor = self._actions.get(key_of(key), ""), self._turns.floor
+        self._last_action = ""
+        if floor and floor.who == _TURNS.get(action) and monotonic() - floor.since >= _HOLD:
+            self._turns.end()
 
     def paste(self, text: str) -> None:
         """Pasted text is never taken as keys, and its line breaks send nothing."""
@@ -64,33 +60,50 @@ class Controls:
         now = monotonic()
         again = action == self._last_action and now - self._last_time < _AUTO_REPEAT
         self._last_action, self._last_time = action, now
-        return again and action in _TOGGLES
+        return again and action in _ONCE
 
     def _act(self, action: str) -> None:
-        turns, conversation = self._turns, self._turns.conversation
+        turns, announcer = self._turns, self._turns.announcer
         turns.loudspeaker.interrupt()
         confirmed, self.confirming = self.confirming, action == "new" and not self.confirming
         self.pages_back = {"back": self.pages_back + 1, "forward": max(self.pages_back - 1, 0)}.get(action, 0)
         match action:
-            case "english":
-                turns.toggle("en")
-            case "arabic":
-                turns.toggle("ar")
+            case _ if action in _TURNS:
+                turns.toggle(_TURNS[action])
             case "end":
                 turns.end()
             case "type":
                 turns.end()
                 self.line = ""
             case "repeat":
-                turns.repeat()
+                turns.work(turns.exchange.repeat)
+            case "introduce" | "introduce_english":
+                side = "ar" if action == "introduce" else "en"
+                turns.work(lambda: announcer.introduce(side, hands_free=turns.hands_free))
+            case "hands_free":
+                turns.end()
+                turns.hands_free = on = not turns.hands_free
+                turns.work(lambda: announcer.tell("hands_free_on" if on else "hands_free_off", BOTH))
             case "new" if confirmed:
                 turns.new()
+            case "new":
+                turns.work(lambda: announcer.speak([announcer.line("confirm_new", "en")]))
             case "listener":
-                conversation.listener = _after(conversation.listener, LISTENERS)
+                turns.work(self._next_listener)
             case "variety":
-                conversation.arabic = _after(conversation.arabic, _VARIETIES)
+                turns.work(self._next_variety)
             case "quit":
                 self._on_quit()
+
+    def _next_listener(self) -> None:
+        conversation = self._turns.conversation
+        conversation.listener = _after(conversation.listener, LISTENERS)
+        self._turns.announcer.tell(f"listener_{conversation.listener}")
+
+    def _next_variety(self) -> None:
+        conversation = self._turns.conversation
+        conversation.arabic = _after(conversation.arabic, VARIETIES)
+        self._turns.announcer.tell(f"variety_{conversation.arabic}")
 
     def _edit(self, line: str, key: str) -> None:
         """Typing does not stop speech, or the listener would lose whatever arrived meanwhile."""
@@ -107,7 +120,7 @@ class Controls:
                 self.line = ""
             case "c-w":
                 self.line = re.sub(r"\S*$", "", line.rstrip())
-            case _ if key not in NAMED_KEYS:
+            case _:
                 self.paste(key)
 
     def _side_of(self, line: str) -> str:
