@@ -1,13 +1,14 @@
 """Reading and writing sound files."""
 
 import io
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import soundfile
 
-from s2s.audio.clip import Clip, Samples, to_samples
+from s2s.audio.clip import Clip, to_samples
 from s2s.errors import InputError
 
 SUFFIXES = frozenset({".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff"})
@@ -37,6 +38,17 @@ def is_audio_file(path: Path | str) -> bool:
 
 def read_clip(path: Path | str, max_seconds: float) -> Clip:
     """The file's sound at its own rate, mixed to mono."""
+    return as_one(list(read_blocks(path, max_seconds)))
+
+
+def as_one(blocks: Sequence[Clip]) -> Clip:
+    samples = np.concatenate([block.samples for block in blocks])
+    # Floating-point files and lossy decoders can go past full scale.
+    return Clip(samples / np.float32(max(1.0, np.abs(samples).max())), blocks[0].rate)
+
+
+def read_blocks(path: Path | str, max_seconds: float) -> Iterator[Clip]:
+    """The sound a little at a time, for `as_one` to join."""
     path = Path(path)
     try:
         if path.is_dir():
@@ -46,7 +58,7 @@ def read_clip(path: Path | str, max_seconds: float) -> Clip:
         if path.stat().st_size == 0:
             raise _refusal(path, "the file is empty")
         with path.open("rb") as file, _opened(file) as sound:
-            return Clip(_decoded(path, sound, max_seconds), sound.samplerate)
+            yield from _decoded(path, sound, max_seconds)
     except soundfile.SoundFileError as error:
         raise _refusal(path, "it is broken, or not WAV, FLAC, OGG or MP3") from error
     except OSError as error:
@@ -73,21 +85,18 @@ def _refusal(path: Path, cause: str) -> InputError:
     return InputError(f"Cannot read {path}: {cause}.")
 
 
-def _decoded(path: Path, sound: soundfile.SoundFile, max_seconds: float) -> Samples:
+def _decoded(path: Path, sound: soundfile.SoundFile, max_seconds: float) -> Iterator[Clip]:
     if sound.samplerate not in RATES:
         raise _refusal(path, f"it claims a sample rate of {sound.samplerate} Hz")
     limit = to_samples(min(max_seconds, _UNKNOWN_LENGTH), sound.samplerate)
     if limit < sound.frames < _UNKNOWN_LENGTH:
         raise _refusal(path, f"it lasts {sound.frames / sound.samplerate:.1f} s, and the limit is {max_seconds:g} s")
-    blocks, frames = [], 0
+    frames = 0
     while len(block := sound.read(BLOCK, dtype="float32", always_2d=True)):
         if (frames := frames + len(block)) > limit:
             raise _refusal(path, f"it lasts longer than the limit of {max_seconds:g} s")
         if not np.isfinite(block).all():
             raise _refusal(path, "some of its samples are not finite numbers")
-        blocks.append(block.mean(axis=1, dtype=np.float64).astype(np.float32))
-    if not blocks:
+        yield Clip(block.mean(axis=1, dtype=np.float64).astype(np.float32), sound.samplerate)
+    if not frames:
         raise _refusal(path, "it holds no sound")
-    samples: Samples = np.concatenate(blocks)
-    # Floating-point files and lossy decoders can go past full scale.
-    return samples / np.float32(max(1.0, np.abs(samples).max()))

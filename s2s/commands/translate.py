@@ -14,9 +14,7 @@ from s2s.notices import notice, printable
 
 if TYPE_CHECKING:
     from s2s.dialogue.reply import Reply
-    from s2s.recognition.hypothesis import Hypothesis
 
-LONGEST_RECORDING = 3600.0  # seconds
 LARGEST_TEXT = 20 * 2**20  # bytes
 
 
@@ -36,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from s2s.dialogue.recording import translated_recording
     from s2s.dialogue.reply import Reply
     from s2s.translation.translator import check_direction
 
@@ -51,16 +50,16 @@ def run(args: argparse.Namespace) -> int:
                 if isinstance(turn, InputError):
                     raise turn
                 # Each line stands alone, so its translation does not depend on the order of the file.
-                conversation.new()
-                _show(
-                    conversation.say(turn, language) if isinstance(turn, str) else conversation.take(turn),
-                    place,
-                    number,
-                    args,
+                conversation.forget()
+                reply = (
+                    conversation.say(turn, language)
+                    if isinstance(turn, str)
+                    else translated_recording(conversation, turn, language)
                 )
+                _show(reply, place, number, args)
             except InputError as error:
                 failed = True
-                message = str(error) if isinstance(turn, InputError) else f"{place}: {error}"
+                message = f"{place}: {error}" if isinstance(turn, str) else str(error)
                 notice(f"s2s: {message}")
                 if args.json:
                     print(
@@ -70,15 +69,13 @@ def run(args: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _turns(path: Path, language: str) -> Iterator[tuple[str, "str | Hypothesis | InputError"]]:
+def _turns(path: Path, language: str) -> Iterator[tuple[str, str | Path | InputError]]:
     """Each line or recording with where it is from. A file that cannot be read does not stop the rest."""
-    from s2s.audio.files import is_audio_file, read_clip
-    from s2s.recognition.engine import load_recognizer
+    from s2s.audio.files import is_audio_file
 
     try:
         if is_audio_file(path):
-            clip = read_clip(path, LONGEST_RECORDING)
-            yield str(path), load_recognizer(language).recognize(clip, language)
+            yield str(path), path
         else:
             prefix = "line " if path == Path("-") else f"{path}:"
             yield from (
@@ -115,6 +112,8 @@ def _show(reply: "Reply", place: str, number: int, args: argparse.Namespace) -> 
     from s2s.dialogue.speech import spoken
     from s2s.terminal.explanation import explanation_lines
 
+    if reply.degraded:
+        notice(reply.degraded)
     audio = None
     if args.speak and reply.kind == "translation":
         args.speak.mkdir(parents=True, exist_ok=True)

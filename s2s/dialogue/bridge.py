@@ -1,5 +1,6 @@
 """The inference bridge: all that is known of one utterance, and what was derived from what."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -27,6 +28,8 @@ class Memory:
     """The gloss last confirmed for each ambiguous word."""
     turns: list[dict[str, str]] = field(default_factory=list)
     """The last few turns, oldest first, each in `en` and `ar`."""
+    prompts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each side has heard each prompt."""
 
 
 class Bridge:

@@ -3,17 +3,18 @@
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, replace
 
-from s2s.dialogue.answers import phrases, plain_words
 from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.emergency import is_emergency
 from s2s.dialogue.findings import Finding, Resolution
 from s2s.dialogue.plugins import Detector, Strategy
 from s2s.dialogue.ranking import policy, ranked
 from s2s.dialogue.steps import Answer, Ask, Constrain, KeepName, KeepSense, Replace, Step
 from s2s.recognition.hypothesis import Hypothesis
+from s2s.text.knowledge import knowledge
 from s2s.text.tokens import WordSpan
 from s2s.translation.constraints import HasSense, IsName
 
-_CLEARLY = 0.5  # the least confidence of each word of an emergency phrase
+_HEARD_IN_FULL = 3  # times, after which a prompt gives way to its short form
 _MOST_REPAIRS = 40  # in one utterance, so that no strategy can go round for ever
 
 
@@ -38,6 +39,8 @@ class Clarification:
         self.questions = 0
         self.mumbled_at: Ask | None = None
         """The last question that was said again because its answer was unclear."""
+        self.failures: dict[str, str] = {}
+        """The detectors and strategies that raised an error, with its kind. The turn goes on without them."""
         self._asked: set[tuple[str, str]] = set()
         self._run = self._loop()
 
@@ -71,7 +74,10 @@ class Clarification:
                 return
             key, text, time = self._key(finding), bridge.text_of(finding.span), bridge.time_of(finding.span)
             before = bridge.hypothesis, len(bridge.constraints)
-            how = yield from self._resolve(finding)
+            try:
+                how = yield from self._resolve(finding)
+            except Exception as error:  # it may be anybody's plug-in
+                self.failures[f"{finding.type} strategy"], how = type(error).__name__, None
             if how:
                 bridge.resolutions.append(Resolution(finding, text, how, time))
             else:
@@ -91,12 +97,22 @@ class Clarification:
 
     def _detect(self) -> None:
         bridge = self.bridge
-        found = (finding for detect in self.experts.detectors.values() for finding in detect(bridge))
+        found: list[Finding] = []
+        for name, detect in self.experts.detectors.items():
+            try:
+                found += detect(bridge)
+            except Exception as error:  # it may be anybody's plug-in
+                self.failures[f"{name} detector"] = type(error).__name__
         bridge.findings = ranked(
             (finding for finding in found if not self._is_settled(finding)), self.experts.question_cost
         )
 
     def _is_settled(self, finding: Finding) -> bool:
+        # What the team has taught needs no question, unless it may have been misheard.
+        if finding.type not in ("word", "meaning") and any(
+            span.start <= finding.span.start and finding.span.end <= span.end for span in self.bridge.translation.taught
+        ):
+            return True
         if finding.type in ("meaning", "fragment"):  # these are about the sentence, not about what a word is
             return any(
                 self._key(finding) == (done.finding.type, done.text.lower())
@@ -119,7 +135,7 @@ class Clarification:
                         return None
                     self._asked.add(question)
                     self.questions += 1
-                    answer = yield finding, step
+                    answer = yield finding, self._worded(step)
                     if answer.kind == "go_ahead":
                         return None
                 else:
@@ -131,6 +147,12 @@ class Clarification:
         if how and settles and finding.type not in ("meaning", "fragment"):
             self.bridge.settled.append(finding.span)
         return how
+
+    def _worded(self, ask: Ask) -> Ask:
+        heard, key, short = self.bridge.memory.prompts, (self.bridge.language, ask.prompt), f"{ask.prompt}_short"
+        heard[key] += 1
+        is_familiar = heard[key] > _HEARD_IN_FULL and short in knowledge(self.bridge.hypothesis.language, "prompts")
+        return replace(ask, prompt=short) if is_familiar else ask
 
     def _carry_out(self, step: Step, finding: Finding) -> Finding:
         bridge = self.bridge
@@ -149,26 +171,3 @@ class Clarification:
             if step.confirmed:
                 bridge.memory.senses[step.word] = step.choice.gloss
         return finding
-
-
-def is_emergency(hypothesis: Hypothesis, language: str) -> bool:
-    """Whether it holds a clearly heard call for help or warning."""
-    # A word that was not clearly heard, and the edge of a clause, each leave a mark that no phrase can cross.
-    said = (
-        "| "
-        + " ".join(
-            (" ".join(plain_words(word.text)) if word.confidence >= _CLEARLY else "?")
-            + " |" * (word.text[-1] in ".,!?،؟")
-            for word in hypothesis.words
-        )
-        + " |"
-    )
-    in_passing = any(f" {' '.join(phrase)} " in said for phrase in phrases(language, "emergency"))
-    return in_passing or any(
-        f"| {' '.join(phrase)} |" in said and _is_shouted(hypothesis, phrase) for phrase in phrases(language, "alarms")
-    )
-
-
-def _is_shouted(hypothesis: Hypothesis, phrase: tuple[str, ...]) -> bool:
-    """A lone "stop" in a long sentence is an alarm only with an exclamation mark."""
-    return len(hypothesis.words) <= len(phrase) + 3 or "!" in hypothesis.text

@@ -1,6 +1,7 @@
 """A conversation between two people: a turn in, a reply out. Every command drives this same object."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
@@ -8,15 +9,21 @@ from pathlib import Path
 
 from s2s.audio.clip import Clip
 from s2s.audio.files import read_clip
-from s2s.dialogue.answers import expected_words, is_mumbled, readings, understood
+from s2s.dialogue.answering import act_on, answer_in
+from s2s.dialogue.answers import expected_words
 from s2s.dialogue.bridge import Bridge, Memory
-from s2s.dialogue.clarification import Clarification, Experts, is_emergency
+from s2s.dialogue.clarification import Clarification, Experts
+from s2s.dialogue.commands import command_in, expected_commands
+from s2s.dialogue.emergency import is_emergency
 from s2s.dialogue.plugins import Detector, Strategy, installed_detectors, installed_strategies
 from s2s.dialogue.ranking import policy
+from s2s.dialogue.recall import Delivery, Recall, command_notice, retraction
 from s2s.dialogue.replies import explanation, notice_reply, reply_for
 from s2s.dialogue.reply import Reply
 from s2s.errors import InputError
-from s2s.languages import checked_language, checked_listener, side_of
+from s2s.languages import LISTENERS, checked_language, checked_listener, side_of
+from s2s.learning.hints import learned_hints
+from s2s.learning.recalibration import recalibrated
 from s2s.notices import printable
 from s2s.recognition.engine import Recognizer, load_recognizer
 from s2s.recognition.hypothesis import Hypothesis
@@ -31,8 +38,6 @@ LONGEST_TEXT = 5000  # characters
 _REMEMBERED_TURNS = 6
 _HINTED_NAMES = 12
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-# What an unclear answer may be taken for. It is never guessed to be "yes", "go ahead" or "cancel".
-_SAFE_GUESSES = ("no", "repeat", "name", "choice")
 
 
 class Conversation:
@@ -67,7 +72,8 @@ class Conversation:
             installed_strategies() if strategies is None else strategies,
             policy()["question_cost"] if question_cost is None else question_cost,
         )
-        self._memory = Memory()
+        self.delivery = Delivery()
+        self._memory, self._recall = Memory(), Recall()
         self._open: dict[str, Clarification] = {}
 
     @property
@@ -92,7 +98,9 @@ class Conversation:
 
     def forget(self) -> None:
         """Forget open questions and everything that was confirmed. The record goes on."""
-        self._memory, self._open = Memory(), {}
+        # The English speaker stays with the device, and knows its prompts. The other person is new.
+        prompts = Counter({key: count for key, count in self._memory.prompts.items() if key[0] == "en"})
+        self._memory, self._recall, self._open = Memory(prompts=prompts), Recall(), {}
 
     def is_asking(self, language: str) -> bool:
         """Whether the next turn from this speaker will be taken as an answer."""
@@ -111,67 +119,91 @@ class Conversation:
     ) -> Reply:
         """A spoken turn, as a clip or the path of a sound file."""
         language, to, listener = self._checked(language, to, listener)
-        clip = audio if isinstance(audio, Clip) else read_clip(Path(audio), LONGEST_TURN)
-        if clip.duration > LONGEST_TURN:
-            raise InputError(f"The turn lasts {clip.duration:.0f} s, and the limit is {LONGEST_TURN:.0f} s.")
-        return self.take(self.recognize(clip, language), to, listener)
+        return self.take(self.recognize(_turn_clip(audio), language), to, listener)
+
+    def command(self, audio: Clip | str | PathLike[str], language: str) -> Reply:
+        """Speech that is known to be a command, such as by its key. It needs no prefix, and is never translated."""
+        side = side_of(language := checked_language(language))
+        heard = self._recognizer_for(language).recognize(_turn_clip(audio), language, hints=expected_commands(side))
+        return self._delivered(self._obey(command_in(heard.text, side, by_key=True) or "unknown", language), heard)
 
     def recognize(self, clip: Clip, language: str) -> Hypothesis:
         """What this speaker said, favouring known names and expected answers. The conversation does not change."""
         side = side_of(language)
         hints = [name for name, spoken_in in reversed(self._memory.names.items()) if spoken_in == side][:_HINTED_NAMES]
-        hints = [*expected_words(side), *hints] if side in self._open else hints
-        return self._recognizer_for(language).recognize(clip, language, hints=hints)
+        hints = [*(expected_words(side) if side in self._open else ()), *hints, *learned_hints(side)]
+        return recalibrated(self._recognizer_for(language).recognize(clip, language, hints=hints))
 
     def take(self, hypothesis: Hypothesis, to: str | None = None, listener: str | None = None) -> Reply:
         """A turn that has been recognized already."""
-        language, side, heard = hypothesis.language, side_of(hypothesis.language), hypothesis.text
-        asked = self._open.get(side)
-        bridge = self._bridge(
-            hypothesis, to or (self.arabic if side == "en" else "en"), listener or self.listener, self._memory
-        )
+        return self._delivered(self._reply(hypothesis, to, listener), hypothesis)
+
+    def _delivered(self, reply: Reply, hypothesis: Hypothesis) -> Reply:
+        return replace(reply, heard=hypothesis.text, lines=tuple(map(self.delivery.applied, reply.lines)))
+
+    def _reply(self, hypothesis: Hypothesis, to: str | None, listener: str | None) -> Reply:
+        language, side = hypothesis.language, side_of(hypothesis.language)
+        usual = self.arabic if side == "en" else "en"
+        bridge = self._bridge(hypothesis, to or usual, listener or self.listener, self._memory)
         if all(token.text in ",.?!" for token in bridge.tokens):
-            return notice_reply("heard_nothing", language, heard)
-        # Should anything below fail, the next turn starts afresh and is not taken as an answer.
-        self._open.pop(side, None)
-        if asked and asked.pending:
-            clarification = asked
-            asked.bridge.address(to or asked.bridge.to, listener or asked.bridge.listener)
-            if reply := self._answer(asked, hypothesis):
-                return self._recorder.kept(hypothesis, asked.bridge, reply, is_answer=True)
-        else:
+            return notice_reply("heard_nothing", language)
+        if self._asks and (command := command_in(hypothesis.text, side)):
+            return self._obey(command, language)
+        if not (asked := self._open.get(side)):
             clarification = Clarification(bridge, self._experts, asks=self._asks)
             clarification.advance()
-        reply = reply_for(clarification, heard)
-        reply = self._recorder.kept(hypothesis, clarification.bridge, reply, is_answer=clarification is asked)
-        if clarification.pending:
-            self._open[side] = clarification
-        elif reply.kind == "translation":
-            turn = {side: clarification.bridge.hypothesis.text, side_of(reply.language): reply.text}
-            self._memory.turns = [*self._memory.turns, turn][-_REMEMBERED_TURNS:]
-        return replace(reply, explanation=explanation(clarification.bridge)) if self._explains else reply
-
-    def _answer(self, clarification: Clarification, hypothesis: Hypothesis) -> Reply | None:
-        """Take the turn as an answer. A reply comes back only if that ends the matter without a translation."""
-        assert clarification.pending
-        (finding, ask), bridge = clarification.pending, clarification.bridge
-        vocabulary = bridge.translator.tables.vocabulary
-        about = bridge.text_of(finding.span), bridge.hypothesis.text
-        answer, *others = (understood(text, ask, *about, bridge.language, vocabulary) for text in readings(hypothesis))
-        if answer.kind in ("sentence", "words"):
-            answer = next((other for other in others if other.kind in _SAFE_GUESSES), answer)
+            return self._concluded(clarification, hypothesis, is_answer=False)
+        answer = answer_in(hypothesis, asked)
+        is_free = answer.kind in ("sentence", "words") and not is_emergency(hypothesis, side)
+        if is_free and (command := command_in(hypothesis.text, side, in_question=True)):
+            return self._obey(command, language)
+        # Should anything below fail, the next turn starts afresh and is not taken as an answer.
+        del self._open[side]
         if answer.kind == "cancel":
-            return notice_reply("cancelled", hypothesis.language, hypothesis.text)
-        if is_emergency(hypothesis, bridge.language):
-            clarification.rephrase(hypothesis)
-        elif answer.kind == "sentence" and is_mumbled(hypothesis) and clarification.mumbled_at != ask:
-            # Taken as a rephrasing, a misheard "yes" would replace the whole utterance. Ask once more.
-            clarification.mumbled_at = ask
-        elif answer.kind == "sentence":
-            clarification.rephrase(replace(hypothesis, words=hypothesis.words[-len(answer.text.split()) :]))
-        elif answer.kind != "repeat":
-            clarification.advance(answer)
-        return None
+            self._recall.last = reply = notice_reply("cancelled", language, hypothesis.text)
+            return self._recorder.kept(hypothesis, asked.bridge, reply, is_answer=True)
+        asked.bridge.address(to or asked.bridge.to, listener or asked.bridge.listener)
+        act_on(answer, hypothesis, asked)
+        return self._concluded(asked, hypothesis, is_answer=True)
+
+    def _concluded(self, clarification: Clarification, hypothesis: Hypothesis, *, is_answer: bool) -> Reply:
+        bridge = clarification.bridge
+        reply = self._recorder.kept(hypothesis, bridge, reply_for(clarification, hypothesis.text), is_answer=is_answer)
+        self._recall.note(bridge, reply)
+        if clarification.pending:
+            self._open[bridge.language] = clarification
+        elif reply.kind == "translation":
+            turn = {bridge.language: bridge.hypothesis.text, side_of(reply.language): reply.text}
+            self._memory.turns = [*self._memory.turns, turn][-_REMEMBERED_TURNS:]
+        failed = [
+            f"The {name} failed ({error}), so this turn went without it."
+            for name, error in clarification.failures.items()
+        ]
+        degraded = " ".join(filter(None, [reply.degraded, *failed])) or None
+        return replace(reply, degraded=degraded, explanation=explanation(bridge) if self._explains else None)
+
+    def _obey(self, command: str, language: str) -> Reply:
+        asked = self._open.get(side_of(language))
+        if command in ("repeat", "slower", "faster", "louder", "quieter"):
+            if command != "repeat":
+                self.delivery.change(command)
+            last = reply_for(asked, "") if asked else self._recall.last
+            return last or command_notice("nothing_yet" if command == "repeat" else "done", language)
+        if command == "read_back":
+            return self._recall.read_back(language)
+        if command == "wrong":
+            if not (said := self._recall.retract()):
+                return command_notice("nothing_yet", language)
+            self._memory.turns = self._memory.turns[:-1]
+            return retraction(said, language, marked=self._recorder.mark(said.reply))
+        if command == "new":
+            self.new()
+            return notice_reply("new_conversation", language)
+        if command in LISTENERS:
+            self.listener = command
+            for clarification in self._open.values():
+                clarification.bridge.address(clarification.bridge.to, command)
+        return command_notice(command, language)
 
     def _recognizer_for(self, language: str) -> Recognizer:
         return self._recognizer or load_recognizer(language)
@@ -184,3 +216,10 @@ class Conversation:
         if to is not None:
             check_direction(language, to := checked_language(to))
         return language, to, None if listener is None else checked_listener(listener)
+
+
+def _turn_clip(audio: Clip | str | PathLike[str]) -> Clip:
+    clip = audio if isinstance(audio, Clip) else read_clip(Path(audio), LONGEST_TURN)
+    if clip.duration > LONGEST_TURN:
+        raise InputError(f"The turn lasts {clip.duration:.0f} s, and the limit is {LONGEST_TURN:.0f} s.")
+    return clip

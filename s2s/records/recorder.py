@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.reply import Reply
-from s2s.errors import InputError, StorageError
+from s2s.errors import InputError, S2SError, StorageError
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.records.store import Records
 from s2s.records.turn import Review, Turn
@@ -41,6 +41,16 @@ class Recorder:
             return replace(reply, degraded=f"Turns are not being kept. {cause}")
         self._told.clear()
         return replace(reply, turn_id=turn.id)
+
+    def mark(self, reply: Reply) -> bool:
+        """Ask for its turn to be reviewed. False if the turn was not kept, or cannot be written to."""
+        if reply.turn_id is None:
+            return False
+        try:
+            self._records.mark(reply.turn_id)
+        except S2SError:
+            return False
+        return True
 
 
 def _turn(hypothesis: Hypothesis, bridge: Bridge, reply: Reply, is_answer: bool) -> Turn:
