@@ -10,15 +10,17 @@ _ABOVE_FLOOR = 10.0  # dB
 _BELOW_PEAK = 35.0  # dB
 _QUIETEST = -65.0  # dB below full scale
 _SHORTEST = 0.1  # seconds; a tap is shorter
-_EMPHASIS = 0.9  # how much of each sample is taken from the next, which takes out hum and rumble
+_LOWEST = 250  # Hz; below it lie hum, wind and rumble
 
 
 def loud_stretches(clip: Clip) -> list[TimeSpan]:
     """What stands well above the background, in a clip of a few seconds."""
-    samples = without_cues(clip.at_rate(RECOGNITION_RATE)).samples
-    loudness = levels(Clip(samples[1:] - np.float32(_EMPHASIS) * samples[:-1], RECOGNITION_RATE), 0.04)
-    if not len(loudness):
+    if clip.duration < _SHORTEST:
         return []
+    samples = without_cues(clip.at_rate(RECOGNITION_RATE)).samples
+    size = 1 << len(samples).bit_length()
+    spectrum = np.fft.rfft(samples, size) * np.clip(np.fft.rfftfreq(size, 1 / RECOGNITION_RATE) / _LOWEST * 2 - 1, 0, 1)
+    loudness = levels(Clip(np.fft.irfft(spectrum)[: len(samples)].astype(np.float32), RECOGNITION_RATE), 0.04)
     threshold = max(float(np.percentile(loudness, 10)) + _ABOVE_FLOOR, loudness.max() - _BELOW_PEAK, _QUIETEST)
     spans = (TimeSpan(first * STEP, last * STEP) for first, last in runs(loudness > threshold))
     return [span for span in spans if span.duration >= _SHORTEST]

@@ -16,13 +16,16 @@ _BETWEEN_LINES = Clip.silence(0.35, RECOGNITION_RATE)
 
 
 class Announcer:
-    """Its methods make speech, so they belong on the conversation's thread."""
+    """Whatever makes speech belongs on the conversation's thread."""
 
     def __init__(self, conversation: Conversation, loudspeaker: Loudspeaker, transcript: Transcript) -> None:
         self._conversation, self._loudspeaker, self._transcript = conversation, loudspeaker, transcript
 
     def language_of(self, side: str) -> str:
         return "en" if side == "en" else self._conversation.arabic
+
+    def signal(self, name: Cue, side: str | None) -> None:
+        self._loudspeaker.signal(Piece(cue(name), side))
 
     def line(self, key: str, side: str, **values: str) -> Line:
         language = self.language_of(side)
@@ -39,10 +42,10 @@ class Announcer:
             )
         self.speak(lines, "failure" if failure else None, Sound(skippable=skippable))
 
-    def introduce(self, side: str, *, hands_free: bool, after: Sequence[Line] = ()) -> None:
+    def introduction(self, side: str, hands_free: bool) -> Line:
         turns = self.line("turns_by_voice" if hands_free else "turns_by_key", side).text
         kept = self.line(f"kept_{self._conversation.keep}", side).text
-        self.announce([*after, self.line("introduction", side, turns=turns, kept=kept)], skippable=True)
+        return self.line("introduction", side, turns=turns, kept=kept)
 
     def speak(self, lines: Sequence[Line], opening: Cue | None = None, sound: Sound | None = None) -> None:
         """Each piece plays as soon as it is made, and none is made once a key has stopped the sound."""
@@ -53,7 +56,7 @@ class Announcer:
                 side = side_of(line.language)
                 if number or opening:
                     sound.pieces.append(Piece(cue(opening) if opening and not number else _BETWEEN_LINES, side))
-                for clip in spoken_pieces(line):
+                for clip in spoken_pieces(self._conversation.delivery.applied(line)):
                     if sound.stopped:
                         return
                     sound.pieces.append(Piece(clip, side))

@@ -14,7 +14,7 @@ from s2s.terminal.turns import Turns
 
 _AUTO_REPEAT = 0.7  # seconds; a key that is held down is sent again at least this often
 _HOLD = 0.4  # seconds; a key that is down for longer ends its turn when it is let go
-_TURNS = {"english": "en", "arabic": "ar", "either": "either"}
+_TURNS = {"english": "en", "arabic": "ar", "either": "either", "command": "command"}
 _ONCE = (*_TURNS, "repeat", "introduce", "introduce_english", "hands_free")
 _EDITING_KEYS = ("enter", "escape", "backspace", "c-u", "c-w")
 
@@ -79,7 +79,7 @@ class Controls:
                 turns.work(turns.exchange.repeat)
             case "introduce" | "introduce_english":
                 side = "ar" if action == "introduce" else "en"
-                turns.work(lambda: announcer.introduce(side, hands_free=turns.hands_free))
+                turns.work(lambda: announcer.announce([announcer.introduction(side, turns.hands_free)], skippable=True))
             case "hands_free":
                 turns.end()
                 turns.hands_free = on = not turns.hands_free

@@ -16,6 +16,7 @@ from s2s.recognition.pauses import speech_stretches
 
 PAUSE = 0.2  # seconds
 _WINDOW = 3.0  # seconds that are looked at for one
+_ONE_WORD = 0.8  # seconds
 _LONGEST = 15.0  # seconds; a guess cannot be stopped, so a longer one that went stale would cost more than it saves
 
 
@@ -64,11 +65,15 @@ class EarlyRecognition:
 
     def _recognized(self, clip: Clip) -> Hypothesis:
         clip = without_cues(clip)
-        return self._conversation.recognize(clip, self._language or spoken_language(clip, self._conversation.arabic))
+        return self._conversation.recognize(clip, self._language or spoken_language(clip, self._conversation))
 
 
-def spoken_language(clip: Clip, arabic: str) -> str:
-    return "en" if load_recognizer("en").spoken_side(clip) == "en" else arabic
+def spoken_language(clip: Clip, conversation: Conversation) -> str:
+    """One word is too little to tell a language by, so it is from whoever has been asked something."""
+    asked = [side for side in ("en", "ar") if conversation.is_asking(side)]
+    is_answer = len(asked) == 1 and sum(span.duration for span in speech_stretches(clip)) < _ONE_WORD
+    side = asked[0] if is_answer else load_recognizer("en").spoken_side(clip)
+    return "en" if side == "en" else conversation.arabic
 
 
 def _holds_all_speech(part: Clip, whole: Clip) -> bool:

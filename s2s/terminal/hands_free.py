@@ -21,6 +21,10 @@ class HandsFree:
         self._listening_from: float | None = None
         self._spoke = False
 
+    @property
+    def is_listening(self) -> bool:
+        return self._listening_from is not None
+
     def beginning(self, *, reply_is_due: bool) -> float | None:
         """When someone began to speak, if anyone has. To be called often, outside a turn."""
         if self._loudspeaker.busy or self._loudspeaker.quiet_from > (self._listening_from or 0):

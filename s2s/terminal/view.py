@@ -79,7 +79,11 @@ def _state(turns: Turns, controls: Controls) -> str:
     if floor := turns.floor:
         return f"{_LISTENING[floor.who]}: {monotonic() - floor.since:.0f} of {LONGEST_TURN:.0f} s"
     working = turns.working  # read first, since the work gives way to its sound
-    return "Speaking" if turns.loudspeaker.busy else "Translating" if working else "Ready"
+    if turns.loudspeaker.busy:
+        return "Speaking"
+    if working:
+        return "Translating"
+    return "Ready to listen" if turns.hands_free and turns.voice.is_listening else "Ready"
 
 
 def title(scene: Scene) -> str:
