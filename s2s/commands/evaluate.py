@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from s2s.evaluation.runs import Run
 
 _CHOICE = ("files", "dev", "limit")
-_SIMULATION = ("noise", "recordings", "seed", "compare", "save")
+_SIMULATION = ("noise", "babble", "recordings", "seed", "compare", "save")
 _REPORT = ("json", "html", "against")
 _IGNORED_BY = {
     "check": (*_SIMULATION, *_REPORT, "practice"),
     "live": _SIMULATION,
     "report": (*_CHOICE, *_SIMULATION, "to", "text", "practice"),
     "judge": (*_CHOICE, *_SIMULATION, "to", "practice"),
-    "text": ("noise", "recordings"),
+    "text": ("noise", "babble", "recordings"),
     "dev": ("files",),
 }
 
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("the simulated run").add_argument
     add("--noise", type=_decibels, metavar="DB", help="add noise this many dB below the speech")
+    add("--babble", type=_decibels, metavar="DB", help="add six other voices, together this many dB below the speech")
     add("--recordings", type=Path, metavar="FOLDER", help="use people's recordings, named SCENARIO-ROW.wav")
     add("--seed", type=_count, metavar="N", help="other voices for each scenario, other takes and other noise")
     add(
@@ -152,13 +153,15 @@ def _simulated(args: argparse.Namespace, folder: Path | None) -> "Run":
     from s2s.evaluation.voices import Keyboard, Voices
 
     items, to, seed = _items(args), args.to or "ar", args.seed or 0
-    mouth = Keyboard() if args.text else Voices(seed, args.noise, args.recordings)
+    mouth = Keyboard() if args.text else Voices(seed, args.noise, args.recordings, args.babble)
     if args.recordings and isinstance(mouth, Voices):
         if not (recorded := mouth.recorded(items)):
             raise InputError(f"{args.recordings} has no recording of any utterance, such as {items[0].key}.wav.")
         notice(f"{len(recorded)} of {len(items)} utterances have a recording, and only those are run.")
         items = recorded
-    done = Run.start(signature(items, to, "simulated", text=args.text, noise=args.noise, seed=seed), folder)
+    done = Run.start(
+        signature(items, to, "simulated", text=args.text, noise=args.noise, babble=args.babble, seed=seed), folder
+    )
     for played in simulated(items, mouth, conditions_for(args.compare or ()), to):
         done.add(played)
     return done

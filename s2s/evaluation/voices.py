@@ -14,6 +14,7 @@ from s2s.catalogue.store import Store
 from s2s.dialogue.conversation import LONGEST_TURN
 from s2s.errors import InputError
 from s2s.evaluation.items import Item
+from s2s.evaluation.noise import babble, pink
 from s2s.evaluation.said import Said
 from s2s.languages import side_of
 from s2s.synthesis.voice import Voice, open_voice
@@ -31,11 +32,13 @@ class Keyboard:
 class Voices(Keyboard):
     """One voice a scenario. The same words in the same voice are made once, so that they are recognized once.
 
-    `noise` is how many dB the speech is above it. Arabic is typed unless the voice in use is a natural one.
+    `noise` and `babble` are how many dB the speech is above each. Arabic is typed unless its voice is a natural one.
     """
 
-    def __init__(self, seed: int = 0, noise: float | None = None, recordings: Path | None = None) -> None:
-        self._seed, self._noise = seed, noise
+    def __init__(
+        self, seed: int = 0, noise: float | None = None, recordings: Path | None = None, babble: float | None = None
+    ) -> None:
+        self._seed, self._noise, self._babble = seed, noise, babble
         self._files = _sound_files(recordings) if recordings else {}
         self._voices: dict[str, Voice] = {}
         self._made: dict[tuple[str, str, int], Said] = {}
@@ -86,14 +89,12 @@ class Voices(Keyboard):
         return self._voices[name]
 
     def _in_noise(self, clip: Clip, key: object) -> Clip:
-        """Pink noise, which is between a hiss and the rumble of an engine."""
-        if self._noise is None:
-            return clip
         random = np.random.default_rng(zlib.crc32(f"{self._seed} {key}".encode()))
-        spectrum = np.fft.rfft(random.normal(size=len(clip.samples)))
-        hertz = np.fft.rfftfreq(len(clip.samples), 1 / clip.rate)
-        noise = np.fft.irfft(spectrum / np.sqrt(np.maximum(hertz, 50)), len(clip.samples))
-        mixed = clip.samples + noise * clip.samples.std() / max(noise.std(), 1e-9) / 10 ** (self._noise / 20)
+        mixed = clip.samples.astype(np.float64)
+        for decibels, make in ((self._noise, pink), (self._babble, babble)):
+            if decibels is not None:
+                noise = make(clip, random)
+                mixed += noise * clip.samples.std() / max(noise.std(), 1e-9) / 10 ** (decibels / 20)
         return Clip((mixed / max(1.0, np.abs(mixed).max())).astype(np.float32), clip.rate)
 
 

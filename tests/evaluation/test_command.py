@@ -80,6 +80,8 @@ def test_a_seed_gives_the_same_sound_and_noise_is_as_loud_as_asked(table):
     clean, again, noisy = (Voices(1, noise).opening(item).clip.samples for noise in (None, None, 20))
     assert (clean == again).all()
     assert (noisy - clean).std() / clean.std() == pytest.approx(0.1, rel=0.02)
+    crowded = Voices(1, babble=20).opening(item).clip.samples
+    assert (crowded - clean).std() / clean.std() == pytest.approx(0.1, rel=0.02)
 
 
 def test_recordings_take_the_place_of_the_voices(tmp_path, table, evaluate):
