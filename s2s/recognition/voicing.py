@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from s2s.audio.clip import Clip, to_samples
 from s2s.audio.energy import STEP, runs
@@ -12,6 +13,7 @@ BAND = (150, 2000)  # Hz, where the harmonics of a voice are strong
 PERIODIC = 0.55  # correlation of a frame with itself, one period on
 SHORTEST_VOWEL = 0.05  # seconds
 SMALLEST_GLIDE = 0.02  # share of the pitch; a machine holds its note, and a voice cannot
+DRONE = 1.2  # seconds; speech never holds one loudness for so long, and a siren does
 LOUD = 0.01  # share of the power of the loudest frame
 
 
@@ -28,8 +30,17 @@ def has_voice(clip: Clip) -> bool:
     periods = shortest + correlations[:, shortest:longest].argmax(axis=1)
     power, peaks = correlations[:, 0], correlations[np.arange(len(frames)), periods]
     smooth = np.abs(np.diff(periods, prepend=0)) < 0.1 * periods
-    voiced = (peaks > PERIODIC * power) & (power > LOUD * power.max()) & smooth
+    voiced = (peaks > PERIODIC * power) & (power > LOUD * power.max()) & smooth & ~_droning(power)
     return any(
         (end - start) * STEP >= SHORTEST_VOWEL and np.ptp(periods[start:end]) > SMALLEST_GLIDE * periods[start]
         for start, end in runs(voiced)
     )
+
+
+def _droning(power: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """The frames in or just beside a long stretch whose power stays within a factor of two."""
+    size, edge = round(DRONE / STEP), round(2 * FRAME / STEP)
+    if len(power) < size:
+        return np.zeros(len(power), bool)
+    windows = sliding_window_view(power, size)
+    return np.convolve(windows.max(1) < 2 * windows.min(1), np.ones(size + 2 * edge))[edge:-edge] > 0
