@@ -14,6 +14,7 @@ from s2s.text.files import decoded
 KEEP = ("nothing", "text", "audio")
 VARIETIES = tuple(code for code in LANGUAGES if side_of(code) == "ar")
 _PAUSES = (0.3, 5.0)  # seconds
+_AS_MEANT = str.maketrans("“”\u00a0", '"" ')  # as a word processor or a web page leaves them
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -46,7 +47,7 @@ def read_settings() -> Settings:
         return Settings()
     try:
         # Letter case counts in no name and no value, and TOML would refuse "True".
-        values = tomllib.loads(decoded(path.read_bytes(), "en", "it").lower())
+        values = tomllib.loads(decoded(path.read_bytes(), "en", "it").lower().translate(_AS_MEANT))
         return Settings(**dict(_checked(name.replace("-", "_"), value) for name, value in values.items()))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f'In {path}: {error}. Write each setting once, as name = "value".') from error

@@ -47,7 +47,7 @@ def without_cues(clip: Clip) -> Clip:
     hertz = np.fft.rfftfreq(size, 1 / clip.rate)
     band = np.any([np.abs(hertz - note) < _HALF_BAND for note, _ in NOTES["listening"]], axis=0)
     notes = np.fft.irfft(np.fft.rfft(start, size) * band)[: len(start)]
-    pure = _smoothed(notes**2, window) > _PURE * _smoothed(start**2, window) + 1e-10
+    pure = _smoothed((start - notes) ** 2, window) + 1e-10 < (1 - _PURE) * _smoothed(start**2, window)
     samples = clip.samples.copy()
     samples[: len(start)] -= notes * np.minimum(1, 2 * _smoothed(pure, 3 * window))
     return Clip(samples, clip.rate)

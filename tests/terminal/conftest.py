@@ -1,13 +1,14 @@
-"""A private PulseAudio with a virtual microphone and loudspeaker, and `s2s talk` in a pseudo-terminal."""
+"""A virtual microphone and loudspeaker, each on a private PulseAudio, and `s2s talk` in a pseudo-terminal."""
 
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,14 @@ from s2s.audio.files import write_clip
 
 PATIENCE = 900  # seconds; the first start fetches and compiles the models
 RATE = 44_100  # Hz
-DEVICES = {"vmic": "rate=48000 channels=2", "vspeaker": f"rate={RATE} channels=2"}
+# "echoing" is a loudspeaker that plays straight into the microphone.
+ALSA = """
+pcm.!default {{ type asym playback.pcm "vspeaker" capture.pcm "vmic" }}
+pcm.vmic {{ type pulse server "{microphone}" device "vmic.monitor" }}
+pcm.echoing {{ type pulse server "{microphone}" device "vmic" }}
+pcm.vspeaker {{ type pulse server "{loudspeaker}" device "vspeaker" }}
+pcm.earpiece {{ type pulse server "{earpiece}" device "earpiece" }}
+"""
 
 
 def until(is_true, describe, pause=lambda: time.sleep(0.05), patience=PATIENCE):
@@ -28,22 +36,17 @@ def until(is_true, describe, pause=lambda: time.sleep(0.05), patience=PATIENCE):
         pause()
 
 
-class Room:
-    def __init__(self, folder):
-        self.folder = folder
-        (folder / "asound.conf").write_text("pcm.!default { type pulse }\nctl.!default { type pulse }\n")
-        (folder / "client.conf").write_text("autospawn = no\n")
-        self.environment = {
-            "ALSA_CONFIG_PATH": str(folder / "asound.conf"),
-            "PULSE_CLIENTCONFIG": str(folder / "client.conf"),
-            "PULSE_SERVER": f"unix:{folder}/socket",
-            "PULSE_COOKIE": str(folder / "cookie"),
-            "PULSE_SOURCE": "vmic.monitor",
-            "PULSE_SINK": "vspeaker",
-        }
+class Device:
+    """It has a sound server to itself, so that it can be unplugged alone."""
+
+    def __init__(self, folder, name, rate):
+        self.folder, self.name, self.rate = folder / name, name, rate
+        self.folder.mkdir()
+        self.address = f"unix:{self.folder}/socket"
+        self.environment = {"PULSE_CLIENTCONFIG": str(folder / "client.conf"), "PULSE_COOKIE": str(folder / "cookie")}
 
     def plug_in(self):
-        modules = [f"module-null-sink sink_name={name} norewinds=1 {form}" for name, form in DEVICES.items()]
+        modules = [f"module-null-sink sink_name={self.name} norewinds=1 rate={self.rate} channels=2"]
         modules.append(
             f"module-native-protocol-unix socket={self.folder}/socket auth-anonymous=1 auth-cookie-enabled=0"
         )
@@ -69,16 +72,24 @@ class Room:
         self.daemon.terminate()
         self.daemon.wait()
 
+    @contextmanager
+    def unplugged(self):
+        self.unplug()
+        try:
+            yield
+        finally:
+            self.plug_in()
+
     def say(self, clip):
         """It returns when all of it has reached the microphone."""
         write_clip(self.folder / "turn.wav", clip)
-        assert self._start("paplay", "--device=vmic", self.folder / "turn.wav").wait() == 0
+        assert self._start("paplay", self.folder / "turn.wav").wait() == 0
 
     @contextmanager
     def listening(self):
-        """It gives a function that returns what the loudspeaker has played so far."""
+        """It gives a function that returns what it has played so far."""
         path = self.folder / "played.raw"
-        options = ["--device=vspeaker.monitor", "--format=float32le", "--channels=1", f"--rate={RATE}"]
+        options = [f"--device={self.name}.monitor", "--format=float32le", "--channels=1", f"--rate={RATE}"]
         with path.open("wb") as file:
             recorder = self._start("parec", *options, "--latency-msec=50", stdout=file)
         try:
@@ -89,7 +100,22 @@ class Room:
             recorder.wait()
 
     def _start(self, *command, stdout=subprocess.DEVNULL):
-        return subprocess.Popen(command, env=os.environ | self.environment, stdout=stdout, stderr=subprocess.DEVNULL)
+        environment = os.environ | self.environment | {"PULSE_SERVER": self.address}
+        return subprocess.Popen(command, env=environment, stdout=stdout, stderr=subprocess.DEVNULL)
+
+
+class Room:
+    def __init__(self, folder):
+        self.microphone = Device(folder, "vmic", 48_000)
+        self.loudspeaker, self.earpiece = (Device(folder, name, RATE) for name in ("vspeaker", "earpiece"))
+        self.devices = {"microphone": self.microphone, "loudspeaker": self.loudspeaker, "earpiece": self.earpiece}
+        self.say, self.listening = self.microphone.say, self.loudspeaker.listening
+        (folder / "asound.conf").write_text(ALSA.format(**{key: each.address for key, each in self.devices.items()}))
+        (folder / "client.conf").write_text("autospawn = no\n")
+        self.environment = self.microphone.environment | {
+            "ALSA_CONFIG_PATH": str(folder / "asound.conf"),
+            "PULSE_SERVER": f"unix:{folder}/none",
+        }
 
 
 class Terminal:
@@ -111,6 +137,10 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self.screen.display)
+
+    @property
+    def state(self):
+        return "".join(re.findall(r"(?m)^input [█·]+ +(.*)", self.text))
 
     def rows(self, label):
         return [line.removeprefix(label).strip() for line in self.screen.display if line.startswith(label + "  ")]
@@ -134,7 +164,11 @@ class Terminal:
         self.wait(
             lambda: self.rows("notice") == ["New conversation."] and not self.rows("English") + self.rows("Arabic")
         )
-        self.wait(" Ready")
+        self.press(" ")
+        self.wait_until_ready()
+
+    def wait_until_ready(self):
+        self.wait(lambda: self.state == "Ready")
 
     @property
     def is_sane(self):
@@ -146,6 +180,7 @@ class Terminal:
         return (
             termios.tcgetattr(self.process.child_fd)[3] & modes == modes
             and not self.screen.cursor.hidden
+            and self.written.count(b"\x1b[>31u") == self.written.count(b"\x1b[<u")
             and re.sub(rb"\x1b\[[\d?;]*[a-zA-Z]", b"", outside).strip().endswith(b"Loading the models.")
         )
 
@@ -165,7 +200,7 @@ class Terminal:
         except pexpect.EOF:
             return False
         self.written += data
-        self._stream.feed(data)
+        self._stream.feed(re.sub(rb"\x1b\[[<>]\d*u", b"", data))  # pyte would print a part of these
         return True
 
 
@@ -174,25 +209,29 @@ def room():
     if not shutil.which("pulseaudio"):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("pulseaudio is not installed")
     # A socket's path must be shorter than pytest's own folders may be.
-    with tempfile.TemporaryDirectory(prefix="s2s-") as folder:
+    with tempfile.TemporaryDirectory(prefix="s2s-") as folder, ExitStack() as stack:
         room = Room(Path(folder))
-        try:
-            room.plug_in()
-            yield room
-        finally:
-            room.unplug()
+        for device in room.devices.values():
+            stack.callback(device.unplug)
+            device.plug_in()
+        yield room
 
 
 @pytest.fixture(scope="session")
 def open_terminal(tmp_path_factory):
     @contextmanager
-    def opened(environment, *arguments, ready=True):
-        terminal = Terminal({"S2S_HOME": str(tmp_path_factory.mktemp("home"))} | environment, arguments)
+    def opened(environment, *arguments, ready=True, settings="introduction = false"):
+        home = tmp_path_factory.mktemp("home")
+        (home / "settings.toml").write_text(settings)
+        terminal = Terminal({"S2S_HOME": str(home)} | environment, arguments)
         try:
             if ready:
                 terminal.wait(" Ready", PATIENCE)
             yield terminal
         finally:
-            terminal.process.close(force=True)
+            print(terminal.text.strip())  # pytest shows it if the test fails
+            terminal.process.kill(signal.SIGKILL)
+            until(lambda: not terminal.process.isalive(), lambda: "it does not end")
+            terminal.process.close()
 
     return opened

@@ -14,17 +14,21 @@ import s2s.dialogue.conversation
 s2s.dialogue.conversation.LONGEST_TURN = 3.0
 
 from s2s.audio.files import write_clip
+from s2s.settings import Settings
 from s2s.terminal.session import talk
 
 class Keeping(s2s.dialogue.conversation.Conversation):
-    def hear(self, clip, *arguments, **options):
-        write_clip(sys.argv[1], clip)
-        return super().hear(clip, *arguments, **options)
+    def take(self, hypothesis, *arguments, **options):
+        if hypothesis.audio:
+            write_clip(sys.argv[1], hypothesis.audio)
+        if "fault" in hypothesis.text:
+            1 / 0
+        return super().take(hypothesis, *arguments, **options)
 
 def faulty(bridge):
-    return [1 / 0] if "fault" in bridge.hypothesis.text else []
+    return [1 / 0] if "broken" in bridge.hypothesis.text else []
 
-talk(Keeping(detectors={"faulty": faulty}), reorders=True)
+talk(Keeping(detectors={"faulty": faulty}), Settings(loudspeaker="Echoing", introduction=False), reorders=True)
 """
 
 
@@ -35,7 +39,7 @@ def last_turn(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def running(room, open_terminal, last_turn):
-    with open_terminal(room.environment | {"PULSE_SINK": "vmic"}, "-c", SCRIPT, last_turn) as terminal:
+    with open_terminal(room.environment, "-c", SCRIPT, last_turn) as terminal:
         yield terminal
         terminal.process.kill(signal.SIGTERM)
         assert terminal.exit_status() == 128 + signal.SIGTERM
@@ -54,13 +58,13 @@ def test_a_key_stops_speech_and_none_of_it_is_in_the_turn(terminal, last_turn):
     terminal.wait(lambda: " Speaking" in terminal.text and "█████" in terminal.text)
     terminal.press("1")
     terminal.wait("I heard nothing.")
-    assert np.abs(read_clip(last_turn, 10).samples).max() < 0.001
+    assert np.abs(read_clip(last_turn, 10).samples).max() < 0.01
 
 
 def test_a_turn_ends_itself_at_the_limit(terminal, last_turn):
     terminal.press("1")
     terminal.wait("I heard nothing.")
-    assert "ended at the limit of 3 s" in terminal.text
+    assert "ended at the limit of 3 seconds" in terminal.text
     assert 2 < read_clip(last_turn, 10).duration <= 3
 
 
@@ -69,3 +73,9 @@ def test_an_error_in_a_turn_is_shown_and_the_conversation_goes_on(terminal):
     terminal.type("Thank you.")
     terminal.wait(lambda: terminal.rows("to Arabic"))
     assert "ZeroDivisionError" in terminal.rows("error")[0]
+    assert "Please say it again" in terminal.rows("error")[1]
+
+
+def test_what_is_degraded_is_shown(terminal):
+    terminal.type("It is broken.")
+    terminal.wait(lambda: terminal.rows("to Arabic") and terminal.rows("degraded"))

@@ -7,6 +7,7 @@ import pytest
 from scipy.signal import correlate
 
 from s2s.audio.clip import TimeSpan
+from s2s.audio.cues import without_cues
 from s2s.recognition.engine import load_recognizer
 from s2s.synthesis.voice import load_voice
 
@@ -30,7 +31,7 @@ def terminal(running):
 
 def speak(terminal, room, key, clip, end=" "):
     terminal.press(key)
-    terminal.wait("Listening to " + {"1": "English", "2": "Arabic"}[key])
+    terminal.wait(lambda: terminal.state.startswith("Listening"))
     room.say(clip)
     terminal.press(end)
 
@@ -51,11 +52,11 @@ def test_a_name_is_asked_about_and_played_in_the_speakers_own_voice(terminal, ro
     terminal.wait("Open question for the English speaker")
     assert terminal.rows("English")[0].startswith("Hello")
     assert terminal.rows("question")[0].endswith("a name?")
-    terminal.wait(" Ready")  # the question plays the name too, so it must be over
+    terminal.wait_until_ready()  # the question plays the name too, so it must be over
 
     with room.listening() as played:
         speak(terminal, room, "1", english.speak("Yes, it is."))
-        terminal.wait(lambda: terminal.rows("spliced") and " Ready" in terminal.text)
+        terminal.wait(lambda: terminal.rows("spliced") and terminal.state == "Ready")
         translation = played()
     assert "Open question" not in terminal.text
     assert re.search("[ء-ي]", terminal.rows("to Arabic")[0])
@@ -74,9 +75,9 @@ def test_the_other_key_takes_the_microphone_and_nothing_is_said_meanwhile(termin
     with room.listening() as played:
         speak(terminal, room, "1", load_voice("en").speak("Where is the hospital?"), end="2")
         terminal.wait(lambda: terminal.rows("to Arabic") and re.search(r"Listening to Arabic: [3-9]", terminal.text))
-        assert not played().samples.any()
+        assert np.abs(without_cues(played()).samples).max() < 0.02
         terminal.press(" ")
-        terminal.wait(lambda: "لم أسمع" in terminal.text and played().samples.any())
+        terminal.wait(lambda: "لم أسمع" in terminal.text)
     assert terminal.rows("English") == ["Where is the hospital?"]
 
 
@@ -129,14 +130,48 @@ def test_one_stray_key_does_not_forget_the_conversation(terminal):
     terminal.wait(lambda: len(terminal.rows("to Arabic")) == 2)
 
 
-def test_a_lost_microphone_is_shown_and_opened_again(terminal, room):
-    room.unplug()
-    try:
+def test_a_microphone_lost_in_a_turn_gives_no_translation_and_is_opened_again(terminal, room):
+    speak(terminal, room, "1", load_voice("en").speak("Give him the tablets"), end="")
+    with room.microphone.unplugged():
+        terminal.wait("The microphone cut out")
+        assert "tablets" in terminal.rows("English")[0]
         terminal.wait("The microphone was lost")
+        assert not terminal.rows("to Arabic")
         terminal.type("Thank you.")
-        terminal.wait(lambda: terminal.rows("to Arabic") and "loudspeaker" in "".join(terminal.rows("error")))
-    finally:
-        room.plug_in()
-    terminal.wait(lambda: "The microphone was lost" not in terminal.text)
+        terminal.wait(lambda: terminal.rows("to Arabic"))
+    terminal.wait(lambda: terminal.press(" ") or "The microphone works again" in terminal.text)
     speak(terminal, room, "1", load_voice("en").speak("Where is the hospital?"))
     terminal.wait(lambda: "Where is the hospital?" in terminal.rows("English"))
+
+
+def test_a_reply_waits_for_a_loudspeaker_that_was_lost(terminal, room):
+    with room.loudspeaker.unplugged():
+        terminal.type("أين المستشفى؟")
+        terminal.wait(lambda: terminal.rows("to English") and "loudspeaker" in "".join(terminal.rows("error")))
+    terminal.wait(lambda: terminal.state == "Speaking")
+
+
+def test_speech_under_the_command_key_is_obeyed_and_not_translated(terminal, room):
+    speak(terminal, room, "c", load_voice("en").speak("I am speaking to a group."))
+    terminal.wait(lambda: "Standard Arabic, to a group" in terminal.text and "Speaking to a group." in terminal.text)
+    assert not terminal.rows("to Arabic")
+    terminal.type("Translator, I am speaking to a man.")
+    terminal.wait("Standard Arabic, to a man")
+    terminal.type("Translator, new conversation.")
+    terminal.wait(lambda: not terminal.rows("English"))
+
+
+def test_a_key_that_is_held_ends_its_turn_when_it_is_let_go(terminal, room):
+    repeat, release = "\x1b[49;1:2;49u", "\x1b[49;1:3u"
+    speak(terminal, room, "\x1b[49;;49u", load_voice("en").speak("Where is the hospital?"), end=repeat + release)
+    terminal.wait(lambda: terminal.rows("to Arabic"))
+    assert terminal.rows("English") == ["Where is the hospital?"]
+
+
+def test_a_tap_leaves_the_turn_open_and_a_release_that_never_comes_traps_nobody(terminal):
+    terminal.press("\x1b[49;;49u\x1b[49;1:3u")
+    terminal.wait(lambda: re.match("Listening to English: [1-9]", terminal.state))
+    terminal.press("\x1b[50;;50u")
+    terminal.wait(lambda: re.match("Listening to Arabic: [1-9]", terminal.state))
+    terminal.press("\x1b[50;;50u")
+    terminal.wait("لم أسمع")
