@@ -38,8 +38,6 @@ class Entry:
     """Whether first use may take it."""
     settings: Mapping[str, str] = field(default_factory=dict)
     """Whatever else its engine needs to know."""
-    borrows: str = ""
-    """The model whose files it uses, having none of its own."""
 
     @property
     def remedy(self) -> str:

@@ -122,6 +122,5 @@ KINDS = {
     "built-in": Kind(_check_built_in),
     "opus": Kind(_check_opus, _install_opus, ("model.bin", "source.spm", "target.spm")),
     "mbrola": Kind(_check_voice, missing=_missing_for_mbrola),
-    "accented": Kind(_check_voice),
     "espeak": Kind(_check_voice),
 }

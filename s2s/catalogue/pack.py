@@ -41,7 +41,7 @@ def pack(store: Store, target: Path, tables: Path) -> None:
     for entry in {entry.name: entry for entry in chosen.values()}.values():
         if damage := store.damage(entry):
             raise ModelError(damage)
-        folders[f"models/{store.folder(entry).name}"] = store.folder(entry)
+        folders[f"models/{entry.name}"] = store.folder(entry)
     files = {f"{place}/{name}": path for place, folder in folders.items() for name, path in files_in(folder).items()}
     files = {name: path for name, path in files.items() if _SAFE_NAME.fullmatch(name)}  # not .DS_Store and its like
     manifest = Manifest(

@@ -40,11 +40,10 @@ class Store:
         self._choices = Choices(self.root / "choices")
 
     def folder(self, entry: Entry) -> Path:
-        return self.root / (entry.borrows or entry.name)
+        return self.root / entry.name
 
     def problem(self, entry: Entry) -> str | None:
         """Why the model cannot be used just now."""
-        entry = self._owner(entry)
         kind, folder = self._kinds[entry.kind], self.folder(entry)
         if kind.install and not (folder.is_dir() and all((folder / file).is_file() for file in kind.files)):
             return f"{entry.name} is missing from {self.root}: {entry.remedy}"
@@ -52,7 +51,7 @@ class Store:
 
     def damage(self, entry: Entry) -> str | None:
         """What has gone wrong with its files since they were installed. This reads them all."""
-        entry, folder = self._owner(entry), self.folder(entry)
+        folder = self.folder(entry)
         if (problem := self.problem(entry)) or not self._kinds[entry.kind].install:
             return problem
         if (folder / RECORD).is_file():
@@ -96,13 +95,13 @@ class Store:
     def fetch(self, name: str) -> Entry:
         """Make the model usable, without switching to it."""
         entry = self.catalogue.named(name)
-        self._download(self._owner(entry), self.problem)
+        self._download(entry, self.problem)
         return entry
 
     def mend(self, entry: Entry) -> None:
         """Download it again if it is here but damaged."""
         if self.problem(entry) is None:
-            self._download(self._owner(entry), self.damage)
+            self._download(entry, self.damage)
 
     def approve(self, entry: Entry, folder: Path) -> None:
         """Check a new copy of the model, and record its files as they should stay."""
@@ -149,10 +148,6 @@ class Store:
             for folder in present:
                 shutil.rmtree(folder)
         return bool(roles or present)
-
-    def _owner(self, entry: Entry) -> Entry:
-        """The model whose files it uses."""
-        return self.catalogue.named(entry.borrows) if entry.borrows else entry
 
     def _chosen(self, role: str) -> Entry | None:
         choice = self._choices.of(role)

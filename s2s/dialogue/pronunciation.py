@@ -56,7 +56,7 @@ def _vowelled(word: str, source: WordSpan | None, bridge: Bridge) -> str:
 
 
 def _is_sense(arabic: Reading | None, english: Reading) -> bool:
-    """ "Pick up" counts for "pick"."""
+    """An entry such as "pick up" counts for "pick"."""
     return arabic is not None and (arabic.entry.english.split()[0], arabic.entry.part_of_speech) == (
         english.entry.english,
         english.entry.part_of_speech,

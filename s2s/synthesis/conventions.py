@@ -15,6 +15,10 @@ from s2s.text.knowledge import knowledge
 class Conventions:
     rewrites: Sequence[tuple[str, str]] = ()
     """Regular expressions and what replaces them, in order."""
+    units: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """What each abbreviation stands for, after one and, if that differs, after more."""
+    per: str = ""
+    """A slash before a unit."""
     numbers: NumberWords | None = None
     """None where the voices read digits well themselves."""
     words: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -33,7 +37,7 @@ class Conventions:
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     """For each letter that automatic vowelling does not know, the one to show it."""
     respellings: Mapping[str, str] = field(default_factory=dict)
-    """For each letter that eSpeak NG, and so Piper, skips, the nearest that they say."""
+    """For each letter that Piper skips, the nearest that it says."""
 
 
 @cache

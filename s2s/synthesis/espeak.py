@@ -6,6 +6,7 @@ local symbols, keeps the two apart.
 
 import ctypes
 import os
+from collections.abc import Iterator
 from functools import cache
 from threading import Lock
 from typing import Any
@@ -15,16 +16,20 @@ import numpy as np
 
 from s2s.audio.clip import Samples
 from s2s.errors import ModelError
-from s2s.synthesis.script import respelled
+from s2s.synthesis.conventions import conventions
+from s2s.synthesis.phonemes import Phoneme, Pronouncer, stressed
 
 WORDS_PER_MINUTE = 150
+# Our own phonemes are clearest when they are slower, with a short gap between words.
+PHONEME_PACE, PHONEME_GAP = 0.85, 3
 
 # From speak_lib.h.
 _SYNCHRONOUS_OUTPUT = 2
 _DO_NOT_EXIT = 0x8000
-_RATE_PARAMETER = 1
+_RATE_PARAMETER, _GAP_PARAMETER = 1, 7
 _CHARACTER_POSITION = 1
-_UTF8_TEXT = 1  # and no other flag: phoneme and SSML input stay off
+_UTF8_TEXT = 1  # and no other flag for anyone's text: phoneme and SSML input stay off
+_PHONEMES = 0x100
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_short), ctypes.c_int, ctypes.c_void_p)
 
 _lock = Lock()
@@ -32,15 +37,32 @@ _lock = Lock()
 
 class Espeak:
     def __init__(self, voice: str, language: str) -> None:
-        self._voice, self._language = voice, language
+        self._voice = voice
+        # Its own reading of a script without vowels drops some that are given, and skips rare letters.
+        self._pronouncer = Pronouncer.of(language) if conventions(language).words else None
         with _lock:
             self._library = _library()
         self.rate = self._library.rate
 
     def synthesize(self, clause: str, pace: float) -> Samples:
+        script = _as_phonemes(clause, self._pronouncer) if self._pronouncer else clause
         with _lock:
-            pcm = self._library.say(self._voice, respelled(clause, self._language), round(WORDS_PER_MINUTE * pace))
+            pcm = self._library.say(self._voice, script, pace, phonemes=bool(self._pronouncer))
         return np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768)
+
+
+def _as_phonemes(clause: str, pronouncer: Pronouncer) -> str:
+    def spelt(word: list[Phoneme]) -> Iterator[str]:
+        stress = stressed(word)
+        for place, phoneme in enumerate(word):
+            symbol = pronouncer.espeak.get(phoneme.symbol, phoneme.symbol)
+            lengthening = (":" if phoneme.vowel else f"|{symbol}") * phoneme.long
+            yield "'" * (place == stress) + symbol + lengthening
+
+    return " ".join(
+        f"[[{' '.join('|'.join(spelt(word)) for word in words)}]]{ending}"
+        for words, ending in pronouncer.phrases(clause)
+    )
 
 
 class _Library:
@@ -57,15 +79,17 @@ class _Library:
         self._callback = _Callback(self._collect)  # kept, since C holds a pointer to it
         self._calls.espeak_SetSynthCallback(self._callback)
 
-    def say(self, voice: str, sentence: str, words_per_minute: int) -> bytes:
+    def say(self, voice: str, script: str, pace: float, *, phonemes: bool) -> bytes:
         if self._calls.espeak_SetVoiceByName(voice.encode()):
             raise ModelError(f"eSpeak NG has no voice {voice!r}.")
-        self._calls.espeak_SetParameter(_RATE_PARAMETER, words_per_minute, 0)
+        speed = round(WORDS_PER_MINUTE * pace * (PHONEME_PACE if phonemes else 1))
+        self._calls.espeak_SetParameter(_RATE_PARAMETER, speed, 0)
+        self._calls.espeak_SetParameter(_GAP_PARAMETER, PHONEME_GAP * phonemes, 0)
         self._calls.espeak_ng_SetRandSeed(ctypes.c_long(1))  # it is seeded from the clock otherwise
         self._blocks.clear()
-        text = sentence.encode()
+        text, flags = script.encode(), _UTF8_TEXT | _PHONEMES * phonemes
         size = ctypes.c_size_t(len(text) + 1)
-        if code := self._calls.espeak_Synth(text, size, 0, _CHARACTER_POSITION, 0, _UTF8_TEXT, None, None):
+        if code := self._calls.espeak_Synth(text, size, 0, _CHARACTER_POSITION, 0, flags, None, None):
             raise ModelError(f"eSpeak NG failed with code {code}.")
         return b"".join(self._blocks)
 

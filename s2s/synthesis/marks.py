@@ -47,5 +47,7 @@ def with_last_vowel(letters: Letters, vowel: str) -> Letters:
 
 def is_vowelled(letters: Letters) -> bool:
     """Long vowels, the article's lam and the last letter need no mark."""
-    needy = [marks for letter, marks in letters[:-1] if letter not in LONG_VOWELS + "ل"]
+    article = re.match("[وفبكل]{0,2}[ال]ل", bare(written(letters)))
+    lam = article.end() - 1 if article else None
+    needy = [marks for at, (letter, marks) in enumerate(letters[:-1]) if letter not in LONG_VOWELS and at != lam]
     return all(marks.strip(SHADDA) for marks in needy) and any(marks for _, marks in letters[:-1] or letters)

@@ -26,6 +26,8 @@ class Pronouncer:
     vowels: Sequence[str]
     emphatic: Sequence[str]
     """Consonants that darken the next vowel."""
+    espeak: Mapping[str, str]
+    """The phonemes that eSpeak NG has other names for."""
 
     @classmethod
     def of(cls, language: str) -> "Pronouncer":

@@ -36,14 +36,13 @@ class Piper:
 
     def synthesize(self, clause: str, pace: float) -> Samples:
         sentences = self._voice.phonemize(respelled(clause, self._language))
-        return np.concatenate([np.zeros(0, np.float32), *(self.sound(part, pace) for part in sentences if part)])
+        return np.concatenate([np.zeros(0, np.float32), *(self._sound(part, pace) for part in sentences if part)])
 
-    def sound(self, phonemes: Sequence[str], pace: float, noise: float = 1.0) -> Samples:
-        """From IPA, a character each. Less `noise` is steadier and less natural."""
+    def _sound(self, phonemes: Sequence[str], pace: float) -> Samples:
         config = self._voice.config
         # Without a word gap to start from, a voice swallows its first sound: "Yes" comes out as "Best".
         ids = self._voice.phonemes_to_ids([" ", *phonemes])
-        scales = config.noise_scale * noise, config.length_scale / pace, config.noise_w_scale * noise
+        scales = config.noise_scale, config.length_scale / pace, config.noise_w_scale
         inputs = {
             "input": np.array([ids], np.int64),
             "input_lengths": np.array([len(ids)], np.int64),

@@ -4,18 +4,19 @@ import re
 import textwrap
 import unicodedata
 
-from s2s.synthesis.conventions import conventions
+from s2s.synthesis.conventions import Conventions, conventions
 
 LONGEST_CLAUSE = 200  # characters; a neural voice's memory grows with the square of the length
 SHORTEST_CLAUSE = 15  # characters; anything shorter loses its tune when it is said alone
 _SYMBOLS = frozenset(".,;:!?'-%$€£&+=/°،؛؟")  # all others, brackets above all, could be markup to some engine
-_LOOKALIKES = str.maketrans("’‘−٫٬٪—–()\n", "''-.,%,-,, ")
+_MEASURE = re.compile(r"((?<=[^\W\d])/)?(?:(?<![\d.,])(\.?\d[\d.,]*)(?<=\d) ?)?([^\W\d]+)")
+_LOOKALIKES = str.maketrans("’‘−٫٬٪—–()\n×", "''-.,%,-,, x")
 
 
 def clauses(text: str, language: str) -> list[str]:
     """The pieces that are said one at a time, with numbers and abbreviations written out."""
     rules = conventions(language)
-    text = _plain(text)
+    text = _with_units(_plain(text), rules)
     for pattern, replacement in rules.rewrites:
         text = re.sub(pattern, replacement, text)
     if rules.numbers:
@@ -38,8 +39,19 @@ def vowelled(clause: str, language: str) -> str:
 
 
 def respelled(clause: str, language: str) -> str:
-    """Letters that eSpeak NG skips, written with ones that it knows."""
+    """Letters that Piper skips, written with ones that it knows."""
     return clause.translate(str.maketrans(dict(conventions(language).respellings)))
+
+
+def _with_units(text: str, rules: Conventions) -> str:
+    def spelt(found: re.Match[str]) -> str:
+        slash, amount, unit = found.groups("")
+        names = rules.units.get(unit.lower() if len(unit) > 1 else unit)
+        if not names or not (amount or slash):
+            return found[0]
+        return " ".join(filter(None, [f" {rules.per}" * bool(slash), amount, names[0 if amount in ("", "1") else -1]]))
+
+    return _MEASURE.sub(spelt, text)
 
 
 def _cut_at_commas(sentence: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Protocol
 
 from s2s.audio.clip import Clip
 from s2s.catalogue.entries import Catalogue, Entry
@@ -27,7 +27,6 @@ class Voice(Protocol):
 
 
 def open_voice(entry: Entry, folder: Path) -> Voice:
-    """With a synthesizer of its own."""
     return Reader(entry.name, entry.language, _open_synthesizer(entry, folder))
 
 
@@ -36,10 +35,6 @@ def _open_synthesizer(entry: Entry, folder: Path) -> Synthesizer:
         from s2s.synthesis.piper import Piper
 
         return Piper(entry, folder)
-    if entry.kind == "accented":
-        from s2s.synthesis.accented import Accented
-
-        return Accented(cast("Piper", _synthesizers.named(entry.borrows)), entry.language)
     if entry.kind == "mbrola":
         from s2s.synthesis.mbrola import Mbrola
 
@@ -49,8 +44,7 @@ def _open_synthesizer(entry: Entry, folder: Path) -> Synthesizer:
     return Espeak(entry.settings["voice"], entry.language)
 
 
-_synthesizers = Loaded(_open_synthesizer)
-_voices: Loaded[Voice] = Loaded(lambda entry, _: Reader(entry.name, entry.language, _synthesizers.named(entry.name)))
+_voices = Loaded(open_voice)
 
 
 def load_voice(language: str) -> Voice:

@@ -105,7 +105,7 @@ def _closed(letters: Letters) -> Letters:
         consonant = letter not in LONG_VOWELS or (letter in "وي" and FATHA in before)
         silent = letter == "ل" and SHADDA in after
         if consonant and after and not silent and not marks.strip(SHADDA):
-            marks += _BEFORE_LONG_VOWEL.get(after, "" if marks or OPEN in after else SUKUN)
+            marks += _BEFORE_LONG_VOWEL.get(after, "" if marks or after in ("و" + OPEN, "ي" + OPEN) else SUKUN)
         result.append((letter, marks))
     return result
 
