@@ -95,6 +95,8 @@ class Tuning:
     """The decoder's, or none."""
     edits: dict[str, str]
     """The post-editor's: tokens, and what to write in their place."""
+    corrections: int = 0
+    """How many there were when it was tried."""
 
 
 Lesson = Correction | Mark | Term | KnownWord | Outcome | Tuning
@@ -155,8 +157,13 @@ class Lessons(Database):
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(path or lessons_path(), _FORMATS)
 
-    def add(self, lessons: Iterable[Lesson], origin: str, analyses: Mapping[int, Any] | None = None) -> Batch | None:
-        """All or none, as one batch. None if all were in force already. `analyses` go by place in `lessons`."""
+    def add(
+        self, lessons: Iterable[Lesson], origin: str | int, analyses: Mapping[int, Any] | None = None
+    ) -> Batch | None:
+        """All or none, as one batch. None if all were in force already.
+
+        `origin` describes a new batch, or is the id of one to join. `analyses` go by place in `lessons`.
+        """
         last = {(KIND_NAMES[type(lesson)], lesson.key): (at, lesson) for at, lesson in enumerate(lessons)}
         with self.writing() as connection:
             rows = [
@@ -167,10 +174,12 @@ class Lessons(Database):
             rows = [row for row in rows if not connection.execute(known, row[:3]).fetchone()]
             if not rows:
                 return None
-            new = "INSERT INTO batches (origin) VALUES (?) RETURNING id, origin, time"
-            number, origin, time = connection.execute(new, [origin.encode(errors="replace").decode()]).fetchone()
-            connection.executemany("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?)", ((number, *row) for row in rows))
-        return Batch(number, origin, time, len(rows))
+            if isinstance(origin, str):
+                origin = origin.encode(errors="replace").decode()
+                origin = connection.execute("INSERT INTO batches (origin) VALUES (?)", [origin]).lastrowid or 0
+            batch = connection.execute("SELECT id, origin, time FROM batches WHERE id = ?", [origin]).fetchone()
+            connection.executemany("INSERT INTO lessons VALUES (NULL, ?, ?, ?, ?, ?)", ((origin, *row) for row in rows))
+        return Batch(batch["id"], batch["origin"], batch["time"], len(rows))
 
     def listed(self, *kinds: type[Lesson], after: int = 0) -> list[Stored]:
         """Those in force, oldest first: of these kinds or of all, and with an id above `after`."""
@@ -180,6 +189,11 @@ class Lessons(Database):
             return [_stored(row) for row in self.rows(query, [after, *names])]
         except (ValueError, TypeError) as error:
             raise StorageError(f"Cannot read {self.path}: a lesson in it is damaged.") from error
+
+    def count(self, kind: type[Lesson]) -> int:
+        return sum(
+            row[0] for row in self.rows("SELECT count(DISTINCT key) FROM lessons WHERE kind = ?", [KIND_NAMES[kind]])
+        )
 
     def batches(self) -> list[Batch]:
         query = "SELECT batch, origin, time, count(*) FROM in_force JOIN batches ON batches.id = batch GROUP BY batch"

@@ -33,6 +33,10 @@ class MustContain:
     """This target word or phrase appears, even if the models have never seen it. Arabic may join clitics to it."""
 
     text: str
+    in_order: bool = False
+    """Whether it must come after the earlier ones that say so too."""
+    soft: bool = False
+    """Whether it may be left out, at a cost, where it fits nowhere."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Constraints on target words, in the tokens of one sentence."""
 
 from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,6 +34,10 @@ class Demands:
     required: tuple[Phrase, ...] = ()
     forbidden: tuple[Phrase, ...] = ()
     senses: tuple[Sense, ...] = ()
+    ordered: int = 0
+    """How many of `required`, from the first, must keep their order."""
+    soft: frozenset[Phrase] = frozenset()
+    """Those of `required` that may be left out."""
 
     @classmethod
     def on(cls, source: Source, to: str, constraints: Sequence[Constraint], vocabulary: Vocabulary) -> "Demands":
@@ -46,22 +51,16 @@ class Demands:
                 at for at, token in enumerate(source.tokens) if token.span.overlaps(sense.span) and token.text != ","
             ]
             stems = [at for at in inside if "+" not in source.tokens[at].text] or inside
-            if stems:
+            if stems and source.terms.keys().isdisjoint(source.texts[stems[0] : stems[-1] + 1]):
                 senses.append(Sense(stems[0], stems[-1] + 1, tuple(filter(None, map(phrase, sense.renderings)))))
-        required, forbidden = (
-            tuple(
-                filter(
-                    None,
-                    dict.fromkeys(
-                        phrase(constraint.text) for constraint in constraints if isinstance(constraint, kind)
-                    ),
-                )
-            )
-            for kind in (MustContain, MustNotContain)
-        )
-        values = {token.value for token in source.tokens}
-        required = tuple(words for words in required if " ".join(words) not in values)
-        return cls(vocabulary, side_of(to), required, forbidden, tuple(senses))
+        forbidden = {phrase(each.text): None for each in constraints if isinstance(each, MustNotContain)}
+        carried = {"", *(token.value for token in source.tokens)}
+        given = [(phrase(each.text), each) for each in constraints if isinstance(each, MustContain)]
+        given = [(words, each) for words, each in given if " ".join(words) not in carried]
+        ordered = [words for words, each in given if each.in_order]
+        required = (*ordered, *dict.fromkeys(words for words, _ in given if words not in ordered))
+        soft = frozenset(required) - {words for words, each in given if not each.soft}
+        return cls(vocabulary, side_of(to), required, tuple(filter(None, forbidden)), tuple(senses), len(ordered), soft)
 
     def renders(self, tokens: Sequence[str], sense: Sense) -> bool:
         """Whether they hold one of its renderings, in any inflection."""
@@ -79,6 +78,18 @@ class Demands:
     def allow(self, tokens: Sequence[str]) -> bool:
         return not any(contains(tokens, phrase) for phrase in self.forbidden)
 
-    def are_met(self, tokens: Sequence[str]) -> bool:
-        has_words = all(contains(tokens, phrase) for phrase in self.required)
+    def lacked(self, tokens: Sequence[str]) -> set[Phrase]:
+        """The required phrases that are missing or out of order."""
+        missing, place = {phrase for phrase in self.required if not contains(tokens, phrase)}, 0
+        for phrase in self.required[: self.ordered]:
+            ends = (
+                at + len(phrase) for at in range(place, len(tokens)) if tuple(tokens[at : at + len(phrase)]) == phrase
+            )
+            end = next(ends, None)
+            missing |= set() if end else {phrase}
+            place = end or place
+        return missing
+
+    def are_met(self, tokens: Sequence[str], excused: AbstractSet[Phrase] = frozenset()) -> bool:
+        has_words = self.lacked(tokens) <= excused
         return has_words and self.allow(tokens) and all(self.renders(tokens, sense) for sense in self.senses)

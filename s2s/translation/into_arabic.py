@@ -1,6 +1,6 @@
 """Options that grammar gives from English into Arabic: any inflection of a known lemma, and whole noun phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 
@@ -12,6 +12,7 @@ from s2s.translation.demands import Sense
 from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
 from s2s.translation.tables import Tables
+from s2s.translation.terms import TermUse
 from s2s.translation.verb_context import VerbContext, addressed_forms, verb_context
 
 _LONGEST_ENTRY = 4  # English words
@@ -20,7 +21,16 @@ _LONGEST_ENTRY = 4  # English words
 class IntoArabic:
     """The rules for one sentence."""
 
-    def __init__(self, tables: Tables, texts: Sequence[str], to: str, listener: str, senses: Sequence[Sense]) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        texts: Sequence[str],
+        to: str,
+        listener: str,
+        senses: Sequence[Sense],
+        terms: Mapping[str, TermUse],
+    ) -> None:
+        self.terms = terms
         self.senses = {(sense.start, sense.end): sense.renderings for sense in senses}
         self.tables, self.vocabulary, self.texts, self.to, self.listener = (
             tables,
@@ -65,7 +75,10 @@ class IntoArabic:
         return [changed, original.having("disagreement", 1)] if original else [changed]
 
     def _lemmas(self, start: int, end: int) -> list[tuple[str, str, list[Pairing]]]:
-        """Those of the lexicon, or of the sense that these tokens are held to."""
+        """Those of the glossary, of the lexicon, or of the sense that these tokens are held to."""
+        if self.terms and not self.terms.keys().isdisjoint(self.texts[start:end]):
+            term = self.terms.get(self.texts[start]) if end == start + 1 else None
+            return [(term.lemma.part_of_speech, term.form, [term.pairing])] if term else []
         found = _lemmas(self.tables, self.to, " ".join(self.texts[start:end]))
         if (start, end) not in self.senses:
             return found

@@ -1,6 +1,6 @@
 """Options that grammar gives from Arabic into English: any inflection of a known lemma, and whole noun phrases."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from s2s.translation.demands import Sense
 from s2s.translation.lemmas import HELD_CHANCE, Pairing, pairings
 from s2s.translation.option import Option
 from s2s.translation.tables import Tables
+from s2s.translation.terms import TermUse
 
 
 class _Match(NamedTuple):
@@ -28,7 +29,10 @@ class _Match(NamedTuple):
 class IntoEnglish:
     """The rules for one sentence."""
 
-    def __init__(self, tables: Tables, texts: Sequence[str], senses: Sequence[Sense]) -> None:
+    def __init__(
+        self, tables: Tables, texts: Sequence[str], senses: Sequence[Sense], terms: Mapping[str, TermUse]
+    ) -> None:
+        self.terms = terms
         self.senses = {(sense.start, sense.end): sense.renderings for sense in senses}
         self.tables, self.texts = tables, list(texts)
         self.owners = knowledge("en", "words")["owners"]
@@ -51,20 +55,22 @@ class IntoEnglish:
                     yield from self._time_ago(start, end, match)
             for phrase, pair in _uninflected(self.tables).get(self.texts[start], {}).items():
                 end = start + len(phrase)
-                if tuple(self.texts[start:end]) == phrase:
+                if tuple(self.texts[start:end]) == phrase and self.terms.keys().isdisjoint(phrase):
                     pairing = pairings(self.tables, "en", (pair,))[0]
                     tokens = tuple(pairing.english.split())
                     yield Option.made(start, end, tokens, (0,) * len(tokens), pairing.chances, from_lexicon=1)
 
     def _matches(self, start: int) -> Iterator[tuple[int, _Match]]:
         """Each lemma that starts here, with its end. The article may come and go inside a phrase."""
-        if start >= len(self.texts) or self.texts[start] in word_set("ar", "function_words"):
+        if term := start < len(self.texts) and self.terms.get(self.texts[start]):
+            yield start + 1, _Match((), term.lemma.part_of_speech, (term.form,), [term.pairing])
+        if term or start >= len(self.texts) or self.texts[start] in word_set("ar", "function_words"):
             return
         for match in _lemmas(self.tables, self.texts[start]):
             end = start + 1
             for token in match.rest:
                 end += self.texts[end : end + 1] == [ARTICLE]
-                if self.texts[end : end + 1] != [token]:
+                if self.texts[end : end + 1] != [token] or token in self.terms:
                     break
                 end += 1
             else:
@@ -94,7 +100,7 @@ class IntoEnglish:
                     yield ("an " if english[0] in "aeiou" else "a ") + english
             elif match.part_of_speech == "adjective":
                 yield from (forms["comparative"], forms["superlative"]) if kind == "comparative" else (english,)
-            elif kind == "command":
+            elif kind in ("command", "plain"):
                 yield english
             elif kind == "passive":
                 yield from (f"is {forms['participle']}", f"be {forms['participle']}")

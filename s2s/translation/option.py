@@ -3,6 +3,9 @@
 import math
 from typing import NamedTuple
 
+from s2s.text.knowledge import word_set
+from s2s.text.tokens import PLACEHOLDERS, QUESTION
+
 OPTION_FEATURES = (
     *("forward", "backward", "lexical_forward", "lexical_backward", "rarity", "dropped", "inserted"),
     *("phrases", "words", "from_lexicon", "from_grammar", "disagreement", "posterior"),
@@ -21,6 +24,10 @@ class Option(NamedTuple):
     turns: tuple[float, ...] = _USUAL_TURNS
     reading: tuple[int, str] | None = None
     """A source word's number, and the recognizer's alternative that was translated in its place."""
+    taught: bool = False
+    """Whether its links are a user's word, whatever the corpus says."""
+    bonus: float = 0.0
+    """What lessons and marks add to its score."""
 
     @classmethod
     def made(
@@ -47,3 +54,7 @@ class Option(NamedTuple):
 
     def moved(self, by: int) -> "Option":
         return Option(self.start + by, self.end + by, *self[2:])
+
+
+def is_content(token: str, language: str) -> bool:
+    return token not in word_set(language, "function_words") and token not in PLACEHOLDERS and token != QUESTION

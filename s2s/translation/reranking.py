@@ -10,12 +10,12 @@ import numpy as np
 
 from s2s.languages import side_of
 from s2s.text.facts import Fact, facts_in, unmatched
-from s2s.text.knowledge import word_set
 from s2s.text.tokens import PLACEHOLDERS, QUESTION, Token, WordSpan
 from s2s.translation.alignment import Doubles
 from s2s.translation.decoder import Candidate
 from s2s.translation.editor import Opinion
 from s2s.translation.language_model import sentence_log_probability
+from s2s.translation.option import is_content
 from s2s.translation.result import Fault
 from s2s.translation.source import Source
 from s2s.translation.tables import Tables
@@ -65,8 +65,9 @@ class Contest:
         )
         for option in self.draft.derivation:
             # A dictionary entry stands for its source as a whole, whatever the corpus says.
-            if option.feature("from_lexicon"):
-                words = [self._columns[token] for token in option.tokens if _is_content(token, side_of(self.to))]
+            if option.feature("from_lexicon") or option.taught:
+                stems = (token for token in option.tokens if is_content(token, side_of(self.to)))
+                words = [self._columns[token] for token in stems if token in self._columns]
                 cells = np.ix_(np.arange(option.start, option.end), np.flatnonzero(np.isin(targets, targets[words])))
                 backward[cells] = np.maximum(backward[cells], _RELATED)
         return forward, backward
@@ -83,7 +84,7 @@ class Contest:
         return [
             at
             for at, text in enumerate(self.source.texts)
-            if _is_content(text, self.source.language) and at not in facts
+            if is_content(text, self.source.language) and at not in facts and text not in self.source.terms
         ]
 
     def dropped(self, candidate: Candidate) -> list[int]:
@@ -107,17 +108,28 @@ class Contest:
             self.source.tokens[link] if link >= 0 else Token("", WordSpan(0, 0)) for link in self.links(candidate)
         ]
         return [
-            Token(text, source.span, source.value if text in PLACEHOLDERS else "")
+            Token(text, source.span, source.value if text in PLACEHOLDERS else self.source.capitalised(text, source))
             for text, source in zip(candidate.tokens, behind, strict=True)
         ]
 
     @cached_property
     def _source_facts(self) -> list[Fact]:
-        return facts_in(self.source.tokens, self.source.language, self.tables.vocabulary)
+        facts = facts_in(self.source.tokens, self.source.language, self.tables.vocabulary)
+        return self._excusing_terms(facts, range(len(self.source.tokens)))
+
+    def _excusing_terms(self, facts: list[Fact], links: Sequence[int]) -> list[Fact]:
+        """A term's translation is the user's own, so no fact in it needs a counterpart."""
+        if not self.source.terms:
+            return facts
+        places = {at for at, text in enumerate(self.source.texts) if text in self.source.terms}
+        return [
+            fact._replace(sure=False) if places.issuperset(links[fact.start : fact.end]) else fact for fact in facts
+        ]
 
     def faults(self, candidate: Candidate) -> Iterator[Fault]:
         tokens = self.source.tokens
         facts = facts_in(self.valued(candidate), side_of(self.to), self.tables.vocabulary)
+        facts = self._excusing_terms(facts, candidate.links)
         for fact in unmatched(self._source_facts, facts):
             yield Fault(fact.kind, WordSpan(tokens[fact.start].span.start, tokens[fact.end - 1].span.end), added=False)
         for fact in unmatched(facts, self._source_facts):
@@ -149,7 +161,7 @@ class Contest:
         rows = []
         for at, candidate in enumerate(self.candidates):
             columns = [self._columns[token] for token in candidate.tokens]
-            content = np.array([_is_content(token, side_of(self.to)) for token in candidate.tokens], bool)
+            content = np.array([is_content(token, side_of(self.to)) for token in candidate.tokens], bool)
             behind = self.draft.score - candidate.score if candidate.derivation else _FURTHEST_BEHIND
             rows.append(
                 (
@@ -188,14 +200,10 @@ class Contest:
                 ],
                 np.sqrt(self._lexical[0][:, [self._columns[token] for token in candidate.tokens]].max(0)),
                 [token in self.draft.tokens for token in candidate.tokens],
-                [not _is_content(token, side_of(self.to)) for token in candidate.tokens],
+                [not is_content(token, side_of(self.to)) for token in candidate.tokens],
                 np.full(len(logs), np.exp(logs.sum() / max(len(logs), 1))),
             ]
         )
-
-
-def _is_content(token: str, language: str) -> bool:
-    return token not in word_set(language, "function_words") and token not in PLACEHOLDERS and token != QUESTION
 
 
 def _grams(tokens: Sequence[str]) -> set[tuple[str, ...]]:

@@ -44,6 +44,8 @@ class Translation:
     faults: tuple[Fault, ...] = ()
     readings: tuple[tuple[int, str], ...] = ()
     """Source words that were translated as one of their alternatives: the word's number, and the alternative."""
+    taught: tuple[WordSpan, ...] = ()
+    """Source words whose translation is the users' own: a glossary term, or a corrected sentence."""
 
     @property
     def text(self) -> str:
@@ -61,4 +63,5 @@ class Translation:
             self.dropped + other.dropped,
             self.faults + other.faults,
             self.readings + other.readings,
+            self.taught + other.taught,
         )

@@ -7,6 +7,7 @@ from numba import njit
 
 from s2s.translation.alignment import Doubles, Ints, Longs
 from s2s.translation.language_model import END, START, LanguageModel, advance
+from s2s.translation.ngrams import Trie, read_mixed
 from s2s.translation.phrase_table import APART, MONOTONE, SWAP
 
 MOST_POSITIONS = 62  # coverage is one integer
@@ -35,22 +36,37 @@ class Lattice(NamedTuple):
     """Log chances of each orientation to the phrase before, then to the phrase after."""
     words: Ints
     word_starts: Longs
+    ordered: int
+    """How many of the required words, from the first, must be covered in order."""
+    lessons: Trie
+    share: float
+    """The weight of the lessons' n-grams in the language model."""
 
 
 @njit(cache=True)
-def _step(lattice: Lattice, previous: int, start: int, end: int) -> tuple[int, int]:
+def _step(spans: Longs, previous: int, start: int, end: int) -> tuple[int, int]:
     """The distance and orientation from the previous option (-1 for none) to a span."""
-    last_start, last_end = (-1, 0) if previous < 0 else (lattice.spans[previous, 0], lattice.spans[previous, 1])
+    last_start, last_end = (-1, 0) if previous < 0 else (spans[previous, 0], spans[previous, 1])
     return abs(start - last_end), MONOTONE if start == last_end else SWAP if end == last_start else APART
 
 
 @njit(cache=True)
-def _read(lattice: Lattice, model: LanguageModel, option: int, state: int) -> tuple[float, int]:
+def _read(model: LanguageModel, words: Ints, start: int, end: int, state: int) -> tuple[float, int]:
     total = 0.0
-    for at in range(lattice.word_starts[option], lattice.word_starts[option + 1]):
-        step, state = advance(model, state, lattice.words[at])
+    for at in range(start, end):
+        step, state = advance(model, state, words[at])
         total += step
     return total, state
+
+
+@njit(cache=True)
+def _read_both(lattice: Lattice, model: LanguageModel, words: Ints, state: int) -> tuple[float, int]:
+    return read_mixed(model, lattice.lessons, lattice.share, words, 0, len(words), state)
+
+
+@njit(cache=True)
+def _words(lattice: Lattice, option: int) -> Ints:
+    return lattice.words[lattice.word_starts[option] : lattice.word_starts[option + 1]]
 
 
 @njit(cache=True)
@@ -59,7 +75,7 @@ def _outlook(lattice: Lattice, model: LanguageModel, weight: float) -> tuple[Dou
     alone = lattice.scores.copy()
     best = np.full((lattice.length + 1, lattice.length + 1), -1e4)
     for option in range(len(alone)):
-        alone[option] += weight * _read(lattice, model, option, 0)[0]
+        alone[option] += weight * _read_both(lattice, model, _words(lattice, option), 0)[0]
         start, end = lattice.spans[option, 0], lattice.spans[option, 1]
         best[start, end] = max(best[start, end], alone[option])
     for width in range(2, lattice.length + 1):
@@ -69,6 +85,18 @@ def _outlook(lattice: Lattice, model: LanguageModel, weight: float) -> tuple[Dou
                     best[start, start + width], best[start, middle] + best[middle, start + width]
                 )
     return alone, best
+
+
+@njit(cache=True)
+def _prices(lattice: Lattice, alone: Doubles, outlook: Doubles) -> Doubles:
+    """The least that each required word can add to the score. Without it, the search would put them all off."""
+    prices = np.full(lattice.positions - lattice.length, _NEVER)
+    for bit in range(len(prices)):
+        for option in range(len(alone)):
+            if lattice.masks[option] >> lattice.length == 1 << bit:
+                start, end = lattice.spans[option, 0], lattice.spans[option, 1]
+                prices[bit] = max(prices[bit], alone[option] - (outlook[start, end] if end > start else 0.0))
+    return prices
 
 
 @njit(cache=True)
@@ -109,6 +137,7 @@ def search(lattice: Lattice, model: LanguageModel, weights: Doubles, beam: int, 
     """
     length, options = lattice.length, len(lattice.scores)
     alone, outlook = _outlook(lattice, model, weights[0])
+    prices, closing = _prices(lattice, alone, outlook), np.full(1, END, np.int32)
     sizes = np.zeros(options, np.int64)
     for option in range(options):
         for at in range(lattice.positions):
@@ -117,7 +146,12 @@ def search(lattice: Lattice, model: LanguageModel, weights: Doubles, beam: int, 
     # A state: coverage, language model state, last option with a span, first gap.
     states, filled = np.zeros((slots, 4), np.int64), np.zeros(lattice.positions + 1, np.int64)
     scores, paths = np.full((slots, count), _NEVER), np.zeros((slots, count, 4), np.int64)
-    states[0, 1], states[0, 2], filled[0], scores[0, 0] = advance(model, 0, START)[1], -1, 1, 0.0
+    states[0, 1], states[0, 2], filled[0], scores[0, 0] = (
+        _read_both(lattice, model, np.full(1, START, np.int32), 0)[1],
+        -1,
+        1,
+        0.0,
+    )
     arcs, gains, estimates = np.empty((beam * options, 6), np.int64), np.empty(beam * options), np.empty(beam * options)
 
     for stack in range(1, lattice.positions + 1):
@@ -132,19 +166,31 @@ def search(lattice: Lattice, model: LanguageModel, weights: Doubles, beam: int, 
                 if end > start:
                     if start > gap and (end > lattice.walls[gap] or end - gap > _LONGEST_JUMP + 1):
                         continue
-                    distance, turn = _step(lattice, last, start, end)
+                    distance, turn = _step(lattice.spans, last, start, end)
                     gain += weights[1] * distance + weights[2] * lattice.turns[option, turn]
                     gain += weights[3] * lattice.turns[last, 3 + turn] if last >= 0 else 0.0
                     last = option
                 covered |= lattice.masks[option]
+                in_order = covered >> length & (1 << lattice.ordered) - 1
+                if in_order & in_order + 1:
+                    continue
                 future, gap = _future(outlook, length, covered)
+                for bit in range(len(prices)):
+                    future += 0.0 if covered >> length + bit & 1 else prices[bit]
                 future += weights[1] * abs(lattice.spans[last, 1] - gap) if gap < length and last >= 0 else 0.0
                 if scores[state, 0] + gain + alone[option] - lattice.scores[option] + future < best - 2 * _THRESHOLD:
                     continue
-                fluency, history = _read(lattice, model, option, states[state, 1])
+                low, high, history = lattice.word_starts[option], lattice.word_starts[option + 1], states[state, 1]
+                # Every array that is passed has its references counted, so this call is kept narrow.
+                if lattice.share:
+                    fluency, history = read_mixed(
+                        model, lattice.lessons, lattice.share, lattice.words, low, high, history
+                    )
+                else:
+                    fluency, history = _read(model, lattice.words, low, high, history)
                 if stack == lattice.positions:
-                    fluency += advance(model, history, END)[0]
-                    distance, turn = _step(lattice, last, length, length + 1)
+                    fluency += _read_both(lattice, model, closing, history)[0]
+                    distance, turn = _step(lattice.spans, last, length, length + 1)
                     gain += weights[1] * distance + weights[3] * lattice.turns[last, 3 + turn]
                     history, last = 0, -1
                 gains[made] = gain + weights[0] * fluency
@@ -192,18 +238,18 @@ def search(lattice: Lattice, model: LanguageModel, weights: Doubles, beam: int, 
 def path_features(lattice: Lattice, model: LanguageModel, path: Longs) -> Doubles:
     """The PATH_FEATURES of one derivation."""
     values = np.zeros(4)
-    state, last = advance(model, 0, START)[1], -1
+    state, last = _read_both(lattice, model, np.full(1, START, np.int32), 0)[1], -1
     for option in path:
-        fluency, state = _read(lattice, model, option, state)
+        fluency, state = _read_both(lattice, model, _words(lattice, option), state)
         values[0] += fluency
         if lattice.spans[option, 1] > lattice.spans[option, 0]:
-            distance, turn = _step(lattice, last, lattice.spans[option, 0], lattice.spans[option, 1])
+            distance, turn = _step(lattice.spans, last, lattice.spans[option, 0], lattice.spans[option, 1])
             values[1] += distance
             values[2] += lattice.turns[option, turn]
             values[3] += lattice.turns[last, 3 + turn] if last >= 0 else 0.0
             last = option
-    distance, turn = _step(lattice, last, lattice.length, lattice.length + 1)
-    values[0] += advance(model, state, END)[0]
+    distance, turn = _step(lattice.spans, last, lattice.length, lattice.length + 1)
+    values[0] += _read_both(lattice, model, np.full(1, END, np.int32), state)[0]
     values[1] += distance
     values[3] += lattice.turns[last, 3 + turn]
     return values

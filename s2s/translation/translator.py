@@ -1,6 +1,6 @@
 """The one translator that the rest of the program sees."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -10,19 +10,21 @@ from s2s.errors import InputError
 from s2s.languages import LANGUAGES, side_of
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.lexicon import VARIETIES
-from s2s.text.tokens import END_MARKS, NAME, QUESTION, WordSpan
-from s2s.text.writing import written
+from s2s.text.tokens import END_MARKS
 from s2s.translation.constraints import Constraint, MustContain
 from s2s.translation.decoder import Candidate, decode
 from s2s.translation.demands import Demands
 from s2s.translation.editor import Editor
+from s2s.translation.keeping import keeps_lessons, post_edited, with_glossary
 from s2s.translation.language_model import sentence_log_probability
 from s2s.translation.opus import Opus
-from s2s.translation.reranking import CONFIDENCE_FEATURES, RERANKER_FEATURES, Contest
-from s2s.translation.result import TargetWord, Translation
+from s2s.translation.reranking import RERANKER_FEATURES, Contest
+from s2s.translation.result import Translation
 from s2s.translation.source import Source, prepared, with_placeholders
+from s2s.translation.substitution import with_terms_put_in
 from s2s.translation.tables import Tables
 from s2s.translation.verb_context import addressed_forms
+from s2s.translation.wording import worded
 
 Engine = Literal["default", "phrase", "neural"]
 Weights = dict[str, dict[str, dict[str, float]]]
@@ -59,26 +61,33 @@ class Translator:
         """Up to `count` translations, best first. Each keeps to every constraint."""
         check_direction(hypothesis.language, to)
         sources = prepared(hypothesis, to, constraints, self.tables)
-        found = [Translation(to, ())]
+        return joined(self.decoded(sources, count, hypothesis, to, constraints, listener), to, count)
+
+    def decoded(
+        self,
+        sources: Sequence[Source],
+        count: int,
+        hypothesis: Hypothesis,
+        to: str,
+        constraints: Sequence[Constraint],
+        listener: str,
+    ) -> Iterator[list[Translation]]:
+        """The best translations of each sentence."""
         opens_sentence = True
         for source, own in zip(sources, self._shared_out(constraints, sources, to, listener), strict=True):
             contest = self.contest(source, to, listener, own, count)
             contest = self._by_opus(contest, hypothesis, listener, own) or contest
-            sentences = [
-                self._translation(contest, at, score, opens_sentence) for at, score in self.ranked(contest, count)
-            ]
-            found = sorted(
-                (before + sentence for before in found for sentence in sentences),
-                key=lambda both: (len(both.faults), -both.score),
-            )[:count]
+            weights = self.weights[to]["confidence"]
+            yield [worded(contest, at, score, weights, opens_sentence) for at, score in self.ranked(contest, count)]
             opens_sentence = bool(source.mark) and source.mark in END_MARKS
-        return found
 
     def drafts(
         self, source: Source, to: str, listener: str, constraints: Sequence[Constraint], count: int
     ) -> list[Candidate]:
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
         drafts = decode(source, to, listener, demands, self.tables, self.weights[to]["decoder"], count)
+        drafts = [post_edited(draft, source, demands) for draft in drafts]
+        drafts = [found for draft in drafts if (found := with_glossary(draft, source, demands))] or drafts
         if not drafts:
             raise InputError("No translation can keep to all of these constraints.")
         return drafts
@@ -95,12 +104,21 @@ class Translator:
         if not reading:
             return Contest(source, to, self.tables, drafts, drafts[0], ())
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
+        left_out = demands.lacked(drafts[0].tokens)
         fitting = {} if to == "en" else addressed_forms(to, listener)
         proposed = (
             replace(each, tokens=tuple(fitting.get(token, token) for token in each.tokens))
             for each in reading.proposals(_NEURAL_CANDIDATES)
         )
-        proposals = [candidate for candidate in proposed if demands.are_met(candidate.tokens)]
+        proposals = [found for each in proposed if (found := with_glossary(each, source, demands))]
+        proposals, drafts = (
+            [
+                each
+                for each in some
+                if keeps_lessons(each, drafts[0], source) and demands.lacked(each.tokens) <= left_out
+            ]
+            for some in ([each for each in proposals if demands.are_met(each.tokens, left_out)], drafts)
+        )
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
@@ -134,7 +152,8 @@ class Translator:
         handed = {span for span in source.unknown if not (span.start and words[span.start][0].isupper())}
         values = {at: token.value for at, token in enumerate(source.tokens) if token.value and token.span not in handed}
         plain = replace(source, unknown=tuple(span for span in source.unknown if span not in handed), guessed=())
-        for output in opus.translations(text):
+        for written in opus.translations(text):
+            output = with_terms_put_in(written, words, [source], contest.to, self.tables)
             tokens = [
                 token
                 for token in vocabulary.tokens(output.split(), side_of(contest.to), respell=False)
@@ -142,16 +161,13 @@ class Translator:
             ]
             if placed := with_placeholders(tokens, values, side_of(contest.to), vocabulary):
                 texts = tuple(source.tokens[link].text if link >= 0 else word for word, link in placed)
-                own = Contest(
-                    plain,
-                    contest.to,
-                    self.tables,
-                    [Candidate(texts, tuple(link for _, link in placed))],
-                    contest.draft,
-                    (),
-                )
-                if demands.are_met(texts) and not any(own.faults(own.candidates[0])):
-                    return own
+                found = with_glossary(Candidate(texts, tuple(link for _, link in placed)), source, demands)
+                if found and keeps_lessons(found, contest.draft, source, any_length=True):
+                    own = Contest(plain, contest.to, self.tables, [found], contest.draft, ())
+                    if demands.are_met(found.tokens, demands.lacked(contest.draft.tokens)) and not any(
+                        own.faults(found)
+                    ):
+                        return own
         return None
 
     def ranked(self, contest: Contest, count: int) -> list[tuple[int, float]]:
@@ -183,53 +199,22 @@ class Translator:
             )
             return without.score - having.score
 
+        reached = 0
         for required in (constraint for constraint in constraints if isinstance(constraint, MustContain) and sources):
-            own[int(np.argmin([loss(at, required) for at in range(len(sources))]))].append(required)
+            places = range(reached if required.in_order else 0, len(sources))
+            at = min(places, key=lambda at: loss(at, required)) if len(places) > 1 else places[0]
+            own[at].append(required)
+            reached = at if required.in_order else reached
         return own
 
-    def _translation(self, contest: Contest, at: int, score: float, opens_sentence: bool) -> Translation:
-        candidate, source = contest.candidates[at], contest.source
-        weights = [self.weights[contest.to]["confidence"][name] for name in CONFIDENCE_FEATURES]
-        confidence = 1 / (1 + np.exp(-contest.confidence_features(at) @ weights))
-        tokens = contest.valued(candidate)
-        words: list[TargetWord] = []
-        for text, parts in written(tokens, source.mark, side_of(contest.to), self.tables.vocabulary):
-            names = [tokens[part] for part in parts if tokens[part].text == NAME]
-            stems = [part for part in parts if "+" not in tokens[part].text and tokens[part].text != ","] or parts
-            span = (names[0] if names else tokens[stems[0]]).span
-            text = text[0].upper() + text[1:] if opens_sentence and not words else text
-            words.append(
-                TargetWord(
-                    text,
-                    span if span.indexes else None,
-                    float(confidence[stems].min()),
-                    names[0].value if names else "",
-                )
-            )
 
-        def words_behind(start: int, end: int) -> WordSpan:
-            return (
-                WordSpan(source.tokens[start].span.start, source.tokens[end - 1].span.end)
-                if end > start
-                else WordSpan(0, 0)
-            )
-
-        derivation = tuple(
-            (words_behind(option.start, option.end), " ".join(token for token in option.tokens if token != QUESTION))
-            for option in candidate.derivation
-        )
-        dropped = tuple(source.tokens[place].span for place in contest.dropped(candidate))
-        return Translation(
-            contest.to,
-            tuple(words),
-            score,
-            derivation,
-            dropped=dropped,
-            faults=tuple(contest.faults(candidate)),
-            readings=source.readings,
-            unknown=source.unknown,
-            guessed=source.guessed,
-        )
+def joined(sentences: Iterable[Sequence[Translation]], to: str, count: int) -> list[Translation]:
+    """The best ways to take one translation of each sentence."""
+    found = [Translation(to, ())]
+    for choices in sentences:
+        longer = (before + choice for before in found for choice in choices)
+        found = sorted(longer, key=lambda both: (len(both.faults), -both.score))[:count]
+    return found
 
 
 def check_direction(source: str, to: str) -> None:

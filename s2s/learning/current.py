@@ -1,0 +1,68 @@
+"""The lessons as they are at this moment, whichever process taught them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from threading import RLock
+from typing import Generic, Protocol, TypeVar
+
+from s2s.errors import StorageError
+from s2s.learning.lessons import Lesson, Lessons, Stored, lessons_path
+from s2s.notices import notice
+
+_reported: set[Path] = set()
+
+
+class Learner(Protocol):
+    def learn(self, new: Sequence[Stored]) -> None: ...
+
+
+T = TypeVar("T", bound=Learner)
+
+
+class Current(Generic[T]):
+    """Keeps a learner in step with the store. It is given only the new lessons, and is made anew when any has gone."""
+
+    def __init__(self, make: Callable[[], T], *kinds: type[Lesson]) -> None:
+        self._make, self._kinds, self._lock = make, kinds, RLock()
+        self._store: Lessons | None = None
+        self._file: tuple[Path, int] | None = None
+        self._revision = 0, 0
+        self._learner: T | None = None
+
+    def __call__(self) -> T | None:
+        """None when there are no such lessons, or they cannot be read: a turn must go on without them."""
+        path = lessons_path()
+        with self._lock:
+            try:
+                self._catch_up(path)
+                _reported.discard(path)
+            except (FileNotFoundError, NotADirectoryError):
+                self._forget()
+            except (StorageError, OSError, LookupError, TypeError, ValueError) as error:
+                self._forget()
+                if path not in _reported:
+                    cause = error if isinstance(error, StorageError) else f"Cannot read {path}."
+                    notice(f"{cause} Going on without the glossary and the corrections.")
+                _reported.add(path)
+            return self._learner
+
+    def _catch_up(self, path: Path) -> None:
+        # An open connection would go on reading a file that has been erased or replaced.
+        file = path, path.stat().st_ino
+        if file != self._file or not self._store:
+            self._forget()
+            self._store, self._file = Lessons(path), file
+        epoch, last = self._store.revision()
+        if (epoch, last) == self._revision:
+            return
+        if epoch != self._revision[0]:
+            self._learner, self._revision = None, (epoch, 0)
+        if new := [each for each in self._store.listed(*self._kinds, after=self._revision[1]) if each.id <= last]:
+            self._learner = self._learner or self._make()
+            self._learner.learn(new)
+        self._revision = epoch, last
+
+    def _forget(self) -> None:
+        if self._store:
+            self._store.close()
+        self._store, self._learner, self._revision = None, None, (0, 0)

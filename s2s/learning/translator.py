@@ -1,0 +1,86 @@
+"""The translator with the users' lessons."""
+
+from collections.abc import Iterator, Sequence
+
+from s2s.languages import side_of
+from s2s.learning.keys import text_key
+from s2s.learning.reuse import span_of
+from s2s.learning.taught import Taught, current_lessons
+from s2s.recognition.hypothesis import Hypothesis
+from s2s.text.tokens import Token
+from s2s.text.writing import written
+from s2s.translation.constraints import Constraint, IsName, IsNumber
+from s2s.translation.demands import Demands
+from s2s.translation.result import TargetWord, Translation
+from s2s.translation.source import Source
+from s2s.translation.substitution import with_terms_put_in
+from s2s.translation.translator import Translator, check_direction, joined
+
+_SPARE = 3  # more translations to choose from, when some have been marked bad
+
+
+class LearningTranslator(Translator):
+    def taught(self, to: str) -> Taught | None:
+        return current_lessons(self.tables, to)()
+
+    def best(
+        self, count: int, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man"
+    ) -> list[Translation]:
+        check_direction(hypothesis.language, to)
+        if not (taught := self.taught(to)):
+            return super().best(count, hypothesis, to, constraints, listener)
+        rejected = taught.sentences.rejected(hypothesis.text)
+        wanted = count + (len(rejected) + _SPARE if rejected else 0)
+        found = joined(self._choices(taught, wanted, hypothesis, constraints, listener), to, wanted)
+        if rejected:
+            found.sort(key=lambda each: (len(each.faults), text_key(each.text, side_of(to)) in rejected))
+        return found[:count]
+
+    def _choices(
+        self, taught: Taught, count: int, hypothesis: Hypothesis, constraints: Sequence[Constraint], listener: str
+    ) -> Iterator[list[Translation]]:
+        """For each corrected sentence its translation, and for each other sentence the engines' best."""
+        to, words, sources = (
+            taught.to,
+            [word.text for word in hypothesis.words],
+            taught.sources(hypothesis, constraints),
+        )
+        reused = {}
+        for run, text in taught.sentences.found(words, sources, listener).items():
+            own = sources[run.start : run.stop]
+            text = with_terms_put_in(text, words, own, to, self.tables)
+            if text and self._keeps_to(text, own, to, constraints):
+                reused[run] = self._reused(text, own, to, is_last=run.stop == len(sources))
+        covered = {at for run in reused for at in run}
+        others = [source for at, source in enumerate(sources) if at not in covered]
+        decoded = self.decoded(others, count, hypothesis, to, constraints, listener)
+        starts = {run.start: translation for run, translation in reused.items()}
+        for at in range(len(sources)):
+            if at in starts or at not in covered:
+                yield [starts[at]] if at in starts else next(decoded)
+
+    def _keeps_to(self, text: str, run: Sequence[Source], to: str, constraints: Sequence[Constraint]) -> bool:
+        """What is said of this utterance goes before what was taught of an earlier one."""
+        if not constraints:
+            return True
+        vocabulary, side = self.tables.vocabulary, side_of(to)
+        tokens = [token.value or token.text for token in vocabulary.tokens(text.split(), side, respell=False)]
+        carried = (
+            each for each in constraints if isinstance(each, IsName | IsNumber) and each.span.overlaps(span_of(run))
+        )
+        has_values = all(
+            each.digits in tokens
+            if isinstance(each, IsNumber)
+            else text_key(each.spelling or "", side) in text_key(text, side)
+            for each in carried
+        )
+        return has_values and all(Demands.on(source, to, constraints, vocabulary).are_met(tokens) for source in run)
+
+    def _reused(self, text: str, run: Sequence[Source], to: str, *, is_last: bool) -> Translation:
+        span, words = span_of(run), text.split()
+        if not is_last and text[-1].isalnum():
+            # Without its end mark it would run into the next sentence.
+            words[-1] = written([Token("", span, words[-1])], run[-1].mark, side_of(to), self.tables.vocabulary)[0][0]
+        return Translation(
+            to, tuple(TargetWord(word, span, 1.0) for word in words), derivation=((span, text),), taught=(span,)
+        )
