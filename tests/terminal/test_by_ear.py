@@ -49,22 +49,20 @@ class Person:
         self._terminal.wait(lambda: name in [each for _, each in cues_in(self._unheard())])
         self._from += next(end for end, each in cues_in(self._unheard()) if each == name)
 
-    def hears(self, words="", language="en"):
-        """Speech with these words in it, or a question, and then quiet. It returns the cues that came with it."""
+    def hears(self, words, language="en", *, at_the_end=False):
+        """Speech with these words and then quiet, or the start of a question. It returns the cues that came with it."""
         tried = [0]
 
         def is_said():
             clip = self._unheard()
             loud = np.flatnonzero(np.abs(clip.samples) > 0.02)
+            if "question" in [name for _, name in cues_in(clip)]:
+                return len(loud) > 0.6 * clip.rate
             if len(loud) < clip.rate // 10 or loud[-1] <= tried[-1] or loud[-1] > (clip.duration - QUIET) * clip.rate:
                 return False
             tried.append(loud[-1] + clip.rate // 10)
-            if not words or "question" in [name for _, name in cues_in(clip)]:
-                return True
-            # An echo in the other language may come first, and mislead the recognizer.
             last_line = max([0, *loud[1:][np.diff(loud) > 0.4 * clip.rate]]) / clip.rate
-            parts = (clip.cut(TimeSpan(start - 0.3, clip.duration)) for start in sorted({0, last_line}))
-            return any(holds(part, words, language) for part in parts)
+            return holds(clip.cut(TimeSpan(last_line - 0.3, clip.duration)) if at_the_end else clip, words, language)
 
         self._terminal.wait(is_said)
         clip = self._unheard()
@@ -86,7 +84,9 @@ class Person:
         """The other person hears these words. It returns the number of questions that it took."""
         self.says(key, text)
         for questions in range(5):
-            if (cues := self.hears(words, "ar" if key == "1" else "en")) != ["question"]:
+            # Heard as English, an echo in Arabic would be translated by the recognizer itself.
+            cues = self.hears(words, "ar") if key == "1" else self.hears(words, at_the_end=True)
+            if cues != ["question"]:
                 assert cues == []
                 return questions
             self.says(key, ANSWERS[key])
