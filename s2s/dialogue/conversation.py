@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -83,12 +84,18 @@ class Conversation:
 
     def warm(self, *, sound: bool = True) -> None:
         """Load every model and run it once, so that the first real turn is as quick as the rest."""
-        for language, to in (("en", self.arabic), (self.arabic, "en")):
-            hypothesis = Hypothesis.typed(knowledge(language, "prompts")["uncertain"], language)
-            Clarification(self._bridge(hypothesis, to, self.listener, Memory()), self._experts, asks=False).advance()
-            if sound:
-                self._recognizer_for(language)
-                load_voice(language).speak(hypothesis.words[0].text)
+        sides = [
+            self._bridge(
+                Hypothesis.typed(knowledge(language, "prompts")["uncertain"], language), to, self.listener, Memory()
+            )
+            for language, to in (("en", self.arabic), (self.arabic, "en"))
+        ]
+        with ThreadPoolExecutor(1) as pool:
+            text = pool.map(lambda bridge: Clarification(bridge, self._experts, asks=False).advance(), sides)
+            for bridge in sides if sound else ():
+                self._recognizer_for(bridge.heard.language)
+                load_voice(bridge.heard.language).speak(bridge.heard.words[0].text)
+            list(text)  # so that its error is raised
 
     def new(self) -> Reply:
         """Start again, with a new record."""
