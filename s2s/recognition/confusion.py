@@ -37,7 +37,7 @@ def with_alternatives(words: Sequence[Word], readings: Sequence[Reading]) -> lis
         for slot, text in enumerate(_slots(best, reading.words)):
             if (key := bare(text)) != bare(best[slot]):
                 shares[slot][key] += weight / total
-                spellings.setdefault(key, _unpunctuated(text))
+                spellings.setdefault(key, unpunctuated(text))
     return [
         replace(word, alternatives=tuple(Alternative(spellings[key], share) for key, share in _likeliest_first(slot)))
         for word, slot in zip(words, shares, strict=True)
@@ -48,14 +48,14 @@ def _likeliest_first(shares: dict[str, float]) -> list[tuple[str, float]]:
     return sorted(shares.items(), key=lambda item: -item[1])
 
 
-def _unpunctuated(text: str) -> str:
+def unpunctuated(text: str) -> str:
     return text.strip("".join(mark for mark in text if unicodedata.category(mark)[0] in "PZ"))
 
 
 def _slots(best: Sequence[str], other: Sequence[str]) -> list[str]:
     """The other reading, shared out among the words of the best."""
     slots = [[word] for word in best]
-    for start, end, words in _differences(best, other):
+    for start, end, words in differences(best, other):
         if end - start == len(words):
             slots[start:end] = [[word] for word in words]
         elif start < end:  # "ice cream" for "I scream loud": no word matches a word, so the first takes them all
@@ -67,7 +67,7 @@ def _slots(best: Sequence[str], other: Sequence[str]) -> list[str]:
     return [" ".join(slot) for slot in slots]
 
 
-def _differences(best: Sequence[str], other: Sequence[str]) -> Iterator[tuple[int, int, Sequence[str]]]:
+def differences(best: Sequence[str], other: Sequence[str]) -> Iterator[tuple[int, int, Sequence[str]]]:
     """Each run of the best that lies between matching words, with what the other has there."""
     here = there = 0
     edits = Levenshtein.editops([bare(word) for word in best], [bare(word) for word in other])

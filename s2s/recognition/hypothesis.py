@@ -1,6 +1,6 @@
 """What a recognizer believes was said."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from s2s.audio.clip import Clip, TimeSpan
 
@@ -23,6 +23,8 @@ class Word:
     """The rest of this slot of the confusion network, likeliest first."""
     stop: float = 0.5
     """The engine's probability that a sentence ends after it; a half if it has none."""
+    first_confidence: float | None = field(default=None, compare=False)
+    """As the engine gave it, whatever has become of `confidence` since."""
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 import vosk
-from rapidfuzz.distance import Levenshtein
 
 from s2s.audio.clip import RECOGNITION_RATE, Clip, TimeSpan
 from s2s.errors import ModelError
 from s2s.languages import checked_language
 from s2s.recognition.confusion import Reading, bare, with_alternatives
+from s2s.recognition.constraints import Constraint, imposed
+from s2s.recognition.edits import span_of, spread
 from s2s.recognition.hypothesis import Alternative, Hypothesis, Word
 from s2s.recognition.pauses import pieces, speech_stretches
 from s2s.recognition.voicing import has_voice
@@ -37,14 +38,18 @@ class VoskRecognizer:
         except Exception as error:  # it raises nothing narrower
             raise ModelError(f"Cannot load {name}: its folder does not hold a whole Vosk model.") from error
 
-    def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = (), prefix: str = "") -> Hypothesis:
+    def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = ()) -> Hypothesis:
         language = checked_language(language)
         sound = clip.at_rate(RECOGNITION_RATE)
         stretches = speech_stretches(sound)
         words = [word for piece in pieces(sound, stretches, LONGEST_PIECE) for word in self._hear(sound, piece)]
         favoured = {bare(text) for hint in hints for text in (hint, *hint.split())} - {""}
         words = [each for word in words for each in _hinted(word, favoured)]
-        return Hypothesis(tuple(_starting_with(prefix.split(), words)), language, clip, self.name)
+        return Hypothesis(tuple(words), language, clip, self.name)
+
+    def revise(self, hypothesis: Hypothesis, constraints: Sequence[Constraint]) -> Hypothesis:
+        """Vosk cannot be steered, so its words are only chosen among or overwritten."""
+        return replace(hypothesis, words=tuple(imposed(hypothesis.words, constraints)[0]))
 
     def spoken_side(self, clip: Clip) -> str:
         raise ModelError(f"{self.name} cannot tell English from Arabic: run `s2s models use whisper-small`.")
@@ -57,7 +62,7 @@ class VoskRecognizer:
         quiet = Clip.silence(LEAD_IN, sound.rate).samples
         pcm = np.concatenate([quiet, samples * (PEAK / max(float(np.abs(samples).max()), 1e-6)), quiet]).astype("<i2")
         words = [
-            Word(entry["word"], _time(entry, piece), min(1.0, entry["conf"]))
+            Word(entry["word"], _time(entry, piece), confidence := min(1.0, entry["conf"]), first_confidence=confidence)
             for segment in self._segments(pcm, readings=0)
             for entry in _spoken(segment)
         ]
@@ -107,30 +112,5 @@ def _hinted(word: Word, favoured: set[str]) -> list[Word]:
     if rival is None or bare(word.text) in favoured or rival.probability * HINT_ADVANTAGE < own:
         return [word]
     others = [Alternative(word.text, own), *(other for other in word.alternatives if other is not rival)]
-    first, *rest = _spread(rival.text.split(), [word], rival.probability)
+    first, *rest = spread(rival.text.split(), span_of([word]), rival.probability)
     return [replace(first, alternatives=tuple(sorted(others, key=lambda other: -other.probability))), *rest]
-
-
-def _starting_with(prefix: Sequence[str], words: list[Word]) -> list[Word]:
-    """Vosk cannot be steered, so the known words take the place of those that are most like them."""
-    if not prefix or not words:
-        return words
-    count = min(
-        range(1, len(words) + 1),
-        key=lambda n: (
-            Levenshtein.distance(bare("".join(prefix)), bare("".join(word.text for word in words[:n]))),
-            abs(n - len(prefix)),
-        ),
-    )
-    if count == len(prefix):
-        known = [Word(text, word.time) for text, word in zip(prefix, words, strict=False)]
-    else:
-        known = _spread(prefix, words[:count], 1.0)
-    return known + words[count:]
-
-
-def _spread(texts: Sequence[str], replaced: Sequence[Word], confidence: float) -> list[Word]:
-    """New words that share the time of the old ones evenly."""
-    times = [word.time for word in replaced if word.time]
-    edges = np.linspace(times[0].start, times[-1].end, len(texts) + 1).tolist()
-    return [Word(text, TimeSpan(*edges[place : place + 2]), confidence) for place, text in enumerate(texts)]

@@ -11,13 +11,16 @@ import numpy as np
 from s2s.audio.clip import RECOGNITION_RATE, Clip, TimeSpan
 from s2s.languages import checked_language, side_of
 from s2s.recognition.confusion import Reading, with_alternatives
+from s2s.recognition.constraints import Constraint, Placed, imposed, keeps_to
 from s2s.recognition.coverage import fitted, lengthened, unheard
+from s2s.recognition.edits import delayed, room_at, span_of, timed, within
 from s2s.recognition.hypothesis import Hypothesis, Word
 from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
 from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
 from s2s.recognition.voicing import has_voice
 from s2s.recognition.whisper_encoder import SILENT_ROWS, WINDOW, encode
 from s2s.recognition.whisper_model import WhisperModel
+from s2s.recognition.whisper_revision import Revision
 
 LONGEST_PIECE = 13.0  # seconds; the cost of attention grows with the square of this
 SHORTEST_TO_HALVE = 4.0  # seconds
@@ -38,23 +41,46 @@ class WhisperRecognizer:
         self.name = name
         self._model = WhisperModel(name, folder)
 
-    def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = (), prefix: str = "") -> Hypothesis:
+    def recognize(self, clip: Clip, language: str, *, hints: Sequence[str] = ()) -> Hypothesis:
         language = checked_language(language)
         sound = clip.at_rate(RECOGNITION_RATE)
         turn = _Turn(sound, speech_stretches(sound), side_of(language), hints)
-        words: list[Word] = []
-        for piece in pieces(sound, turn.stretches, LONGEST_PIECE):
-            words += self._hear_all_of(turn, piece, "" if words else prefix)
-        return Hypothesis(tuple(words), language, clip, self.name)
+        spans = pieces(sound, turn.stretches, LONGEST_PIECE)
+        words = tuple(word for piece in spans for word in self._hear_all_of(turn, piece))
+        return Hypothesis(words, language, clip, self.name)
+
+    def revise(self, hypothesis: Hypothesis, constraints: Sequence[Constraint]) -> Hypothesis:
+        words, placed = imposed(hypothesis.words, constraints)
+        before = timed(hypothesis.words)
+        changes = [each for each in placed if not keeps_to(before, each)]
+        if hypothesis.audio and changes:
+            sound = hypothesis.audio.at_rate(RECOGNITION_RATE)
+            for change in changes:
+                words = self._mended(sound, side_of(hypothesis.language), words, placed, change)
+        return replace(hypothesis, words=tuple(words))
 
     def spoken_side(self, clip: Clip) -> str:
         sound = clip.at_rate(RECOGNITION_RATE)
         spans = pieces(sound, speech_stretches(sound), LONGEST_PIECE)
         return self._model.likeliest_side(encode(self._model.network, _raised(sound.cut(spans[0])))) if spans else "en"
 
-    def _hear_all_of(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
+    def _mended(
+        self, sound: Clip, language: str, words: list[Word], placed: Sequence[Placed], change: Placed
+    ) -> list[Word]:
+        """Only the piece in which the change ends is heard again."""
+        spans = pieces(sound, speech_stretches(sound), LONGEST_PIECE)
+        piece = next((piece for piece in reversed(spans) if piece.overlap(change.time)), None)
+        if not piece or not self._model.has_room_for([word.text for word in words if span_of([word]).overlap(piece)]):
+            return words
+        own = within(words, piece)
+        inside, piece_alone = words[own.start : own.stop], room_at(words, own.start, own.stop, piece)
+        encoding = encode(self._model.network, _raised(sound.cut(piece)))
+        revision = Revision(self._model, encoding, piece_alone, language, placed)
+        return [*words[: own.start], *revision.mended(inside, change), *words[own.stop :]]
+
+    def _hear_all_of(self, turn: _Turn, piece: TimeSpan) -> list[Word]:
         """A clause that the model skipped is cut out and heard alone."""
-        words = self._hear(turn, piece, prefix)
+        words = self._hear(turn, piece)
         inside = [
             TimeSpan(max(stretch.start, piece.start), min(stretch.end, piece.end))
             for stretch in turn.stretches
@@ -62,19 +88,17 @@ class WhisperRecognizer:
         ]
         skipped = unheard(turn.sound, inside, words) if words else []
         cuts = [(one.end + other.start) / 2 for one, other in pairwise(inside) if one in skipped or other in skipped]
-        return max(words, self._hear_in_parts(turn, piece, cuts, prefix), key=len) if cuts else words
+        return max(words, self._hear_in_parts(turn, piece, cuts), key=len) if cuts else words
 
-    def _hear_in_parts(self, turn: _Turn, piece: TimeSpan, cuts: Sequence[float], prefix: str) -> list[Word]:
-        words: list[Word] = []
-        for start, end in pairwise([piece.start, *cuts, piece.end]):
-            words += self._hear(turn, TimeSpan(start, end), "" if words else prefix)
-        return words
+    def _hear_in_parts(self, turn: _Turn, piece: TimeSpan, cuts: Sequence[float]) -> list[Word]:
+        parts = pairwise([piece.start, *cuts, piece.end])
+        return [word for part in parts for word in self._hear(turn, TimeSpan(*part))]
 
-    def _hear(self, turn: _Turn, piece: TimeSpan, prefix: str) -> list[Word]:
+    def _hear(self, turn: _Turn, piece: TimeSpan) -> list[Word]:
         sound = _raised(turn.sound.cut(piece))
         for silent_rows in (SILENT_ROWS, WINDOW):
             encoding = encode(self._model.network, sound, silent_rows)
-            search = self._model.search(encoding, turn.language, turn.hints, prefix)
+            search = self._model.search(encoding, turn.language, turn.hints)
             best = search.candidates[0]
             words = self._model.align(encoding, turn.language, best.tokens)
             # A loop grows sure of itself, so only its first round is evidence.
@@ -85,11 +109,11 @@ class WhisperRecognizer:
         if not best.finished:
             if piece.duration >= SHORTEST_TO_HALVE:
                 middle = TimeSpan(piece.start + piece.duration / 3, piece.end - piece.duration / 3)
-                return self._hear_in_parts(turn, piece, [quietest_moment(turn.sound, middle)], prefix)
+                return self._hear_in_parts(turn, piece, [quietest_moment(turn.sound, middle)])
             words = up_to_first_repeat(words)
         readings = [Reading(tuple(each.text.split()), each.score) for each in search.candidates if each.finished]
         words = without_echoes(with_alternatives(words, readings))
-        words = lengthened([_delayed(word, piece.start) for word in words], turn.stretches)
+        words = lengthened([delayed(word, piece.start) for word in words], turn.stretches)
         return [fitted(word, turn.stretches) for word in words]
 
 
@@ -104,7 +128,3 @@ def _raised(clip: Clip) -> Clip:
     samples = clip.samples - clip.samples.mean()
     peak = max(float(np.abs(samples).max()), 1e-6)
     return Clip(samples * np.float32(max(1.0, QUIETEST_PEAK / peak)), clip.rate)
-
-
-def _delayed(word: Word, seconds: float) -> Word:
-    return replace(word, time=word.time and TimeSpan(word.time.start + seconds, word.time.end + seconds))

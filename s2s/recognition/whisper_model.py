@@ -11,7 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from s2s.audio.clip import TimeSpan
-from s2s.errors import InputError, ModelError
+from s2s.errors import ModelError
 from s2s.network.beam import Beam, Branch
 from s2s.network.tree import Network, Tree
 from s2s.recognition.confusion import bare
@@ -60,14 +60,17 @@ class WhisperModel:
         self._stops = [self._end, *(self._tokenizer.encode(mark, add_special_tokens=False).ids[0] for mark in ".?!؟")]
         self._sound_of = cache(self._spelling)
 
-    def search(self, encoding: Encoding, language: str, hints: Sequence[str] = (), prefix: str = "") -> Search:
+    def search(
+        self, encoding: Encoding, language: str, hints: Sequence[str] = (), prefix: str = "", refused: str = ""
+    ) -> Search:
+        """Every candidate starts with the prefix, and does not go on as the refused word starts."""
         forced, before = self.tokens(prefix), self._hint_prompt(hints)
-        if len(forced) + SPARE_TOKENS > LONGEST_TEXT:
-            raise InputError("The known start of the sentence is too long for the recognizer.")
         tree, prompt = Tree(self.network, encoding.rows), [*before, *self._task(language), *forced]
         opening, first = tree.start(prompt, [len(before), len(prompt) - 1])
         if not forced:
             first[self._blank] = -np.inf
+        if refused:
+            first[[self.tokens(text)[0] for text in (refused, refused.lower(), refused.title())]] = -np.inf
         longest = min(LONGEST_TEXT - len(forced), SPARE_TOKENS + round(TOKENS_PER_SECOND * encoding.duration))
         candidates = tuple(
             Candidate(tokens := (*forced, *path.tokens), self._text(tokens), path.score, path.finished)
@@ -100,8 +103,18 @@ class WhisperModel:
             if spoken and bare(text := self._text([tokens[place] for place in group])):
                 confidence = float(np.exp(min(scores[place, tokens[place]] for place in spoken)))
                 stop = float(np.exp(scores[spoken[-1] + 1, self._stops]).sum())
-                words.append(Word(text, TimeSpan(starts[spoken[0]], starts[spoken[-1] + 1]), confidence, stop=stop))
+                time = TimeSpan(starts[spoken[0]], starts[spoken[-1] + 1])
+                words.append(Word(text, time, confidence, stop=stop, first_confidence=confidence))
         return words
+
+    def scores(self, encoding: Encoding, language: str, texts: Sequence[str]) -> list[float]:
+        """The log probability of each."""
+        task = self._task(language)
+        outputs = [(0, [*task, *self.tokens(text), self._end]) for text in texts]
+        return [float(each[len(task) - 1 :].sum()) for each in Tree(self.network, encoding.rows).scored(outputs)]
+
+    def has_room_for(self, words: Sequence[str]) -> bool:
+        return len(self.tokens(" ".join(words))) + SPARE_TOKENS <= LONGEST_TEXT
 
     def likeliest_side(self, encoding: Encoding) -> str:
         (scores,) = Tree(self.network, encoding.rows).start([self._special("startoftranscript")], [0])

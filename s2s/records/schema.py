@@ -3,8 +3,10 @@
 import io
 import json
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import asdict, astuple, fields
 from datetime import datetime
+from typing import Any
 
 import soundfile
 
@@ -30,6 +32,13 @@ MIGRATIONS = (
         "CREATE INDEX turns_of_conversation ON turns (conversation)",
         "CREATE TABLE audio (turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE, flac BLOB NOT NULL)",
     ),
+    (
+        # One answer of a reviewer: the review columns that it replaced, its lessons' batch, and where it left things.
+        """CREATE TABLE steps (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,
+            kind TEXT NOT NULL, replaced TEXT NOT NULL, batch INTEGER, state TEXT NOT NULL)""",
+        "CREATE INDEX steps_of_turn ON steps (turn, kind)",
+    ),
 )
 _SAID = ("text", "echo", "warning", "heard", "source", "draft")
 
@@ -41,9 +50,7 @@ def columns_of(turn: Turn) -> dict[str, object]:
         "findings": [asdict(found) for found in reply.findings],
         "question": reply.question and asdict(reply.question),
         "spliced": [asdict(part) for part in reply.spliced],
-        "words": [
-            (w.text, w.time and astuple(w.time), w.confidence, [*map(astuple, w.alternatives)]) for w in turn.words
-        ],
+        "words": [*map(word_row, turn.words)],
         "confidences": turn.confidences,
     }
     return {
@@ -67,10 +74,7 @@ def turn_in(row: sqlite3.Row) -> Turn:
         question=asked and Question(asked["type"], asked["text"], tuple(asked["options"])),
         spliced=tuple(Spliced(**part) for part in json.loads(row["spliced"])),
     )
-    words = tuple(
-        Word(text, time and TimeSpan(*time), confidence, tuple(Alternative(*other) for other in others))
-        for text, time, confidence, others in json.loads(row["words"])
-    )
+    words = tuple(map(word_from, json.loads(row["words"])))
     review = {each.name: bool(row[each.name]) if each.type is bool else row[each.name] for each in fields(Review)}
     return Turn(
         **{name: row[name] for name in ("id", "conversation", "seconds", "language", "listener", "engine")},
@@ -83,6 +87,17 @@ def turn_in(row: sqlite3.Row) -> Turn:
         has_audio=bool(row["has_audio"]),
         review=Review(**review),  # type: ignore[arg-type]
     )
+
+
+def word_row(word: Word) -> tuple[object, ...]:
+    """With the confidence from before any recalibration, which is what review judges and learns from."""
+    confidence = word.confidence if word.first_confidence is None else word.first_confidence
+    return word.text, word.time and astuple(word.time), confidence, [*map(astuple, word.alternatives)]
+
+
+def word_from(row: Sequence[Any]) -> Word:
+    text, time, confidence, others = row
+    return Word(text, time and TimeSpan(*time), confidence, tuple(Alternative(*other) for other in others))
 
 
 def flac_of(clip: Clip) -> bytes:

@@ -1,9 +1,12 @@
 """The kept conversations."""
 
-from collections.abc import Iterator, Sequence
+import json
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import asdict, fields, replace
 from datetime import datetime
+from typing import Any, TypeVar
 
 from soundfile import SoundFileError
 
@@ -13,7 +16,9 @@ from s2s.errors import InputError, StorageError
 from s2s.folders import home_folder
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.records.schema import MIGRATIONS, clip_in, columns_of, flac_of, turn_in
-from s2s.records.turn import Summary, Turn
+from s2s.records.turn import Review, Step, Summary, Turn
+
+T = TypeVar("T")
 
 _PAGE = 200  # turns read at a time, so that a slow reader never holds up a conversation
 _TURNS = "SELECT *, id IN (SELECT turn FROM audio) AS has_audio FROM turns"
@@ -82,14 +87,51 @@ class Records:
 
     def mark(self, turn_id: int, *, marked: bool = True) -> None:
         """Ask for a turn to be reviewed."""
-        self._update(turn_id, marked=marked)
+        self.turn(turn_id)
+        with self._database.writing() as connection:
+            _set(connection, turn_id, {"marked": marked})
 
-    def review_transcript(self, turn_id: int, corrected: str | None = None, *, checked: bool = True) -> None:
-        """With no correction it stands as heard. To undo, give the values that the turn's `review` had before."""
-        self._update(turn_id, transcript=corrected, transcript_checked=checked)
+    def conversation_with(self, key: str) -> int | None:
+        return next(
+            (row["id"] for row in self._database.rows("SELECT id FROM conversations WHERE key = ?", (key,))), None
+        )
 
-    def review_translation(self, turn_id: int, corrected: str | None = None, *, checked: bool = True) -> None:
-        self._update(turn_id, translation=corrected, translation_checked=checked)
+    def address(self, conversation: int, to: str, listener: str) -> None:
+        """Say who is to get those of its turns that have no translation yet."""
+        with self._database.writing() as connection:
+            connection.execute(
+                """UPDATE turns SET target = ?, reply_language = ?, listener = ?
+                   WHERE conversation = ? AND text = '' AND translation IS NULL""",
+                (to, to, listener, conversation),
+            )
+
+    def add_step(self, turn: Turn, kind: str, review: Review, batch: int | None, state: object) -> None:
+        """Change the turn's review so that `remove_step` can put it back. The state is anything that JSON holds."""
+        changed = {name: value for name, value in asdict(review).items() if value != getattr(turn.review, name)}
+        replaced = {name: getattr(turn.review, name) for name in changed}
+        with self._database.writing() as connection:
+            if replace(self.turn(turn.id).review, marked=turn.review.marked) != turn.review:
+                raise StorageError("Another program has just reviewed this turn: start again, to see what it did.")
+            values = turn.id, kind, json.dumps(replaced), batch, json.dumps(state, ensure_ascii=False)
+            connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?, ?)", values)
+            _set(connection, turn.id, changed)
+
+    def remove_step(self, step: Step) -> None:
+        with self._database.writing() as connection, self._decoding():
+            for row in connection.execute("SELECT replaced FROM steps WHERE id = ?", (step.id,)).fetchall():
+                _set(connection, step.turn, json.loads(row["replaced"]))
+            connection.execute("DELETE FROM steps WHERE id = ?", (step.id,))
+
+    def steps(self, kind: str) -> list[Step]:
+        """Newest first."""
+        query = "SELECT id, turn, batch FROM steps WHERE kind = ? ORDER BY id DESC"
+        return [Step(*row) for row in self._database.rows(query, (kind,))]
+
+    def state(self, turn: Turn, kind: str, read: Callable[[Any], T]) -> T | None:
+        """What the last step of this kind left, if there was one."""
+        query = "SELECT state FROM steps WHERE turn = ? AND kind = ? ORDER BY id DESC LIMIT 1"
+        with self._decoding():
+            return next((read(json.loads(row["state"])) for row in self._database.rows(query, (turn.id, kind))), None)
 
     def erase(self, conversations: Sequence[int]) -> None:
         with self._database.writing() as connection:
@@ -99,12 +141,6 @@ class Records:
     def close(self) -> None:
         self._database.close()
 
-    def _update(self, turn_id: int, **columns: object) -> None:
-        self.turn(turn_id)
-        with self._database.writing() as connection:
-            settings = ", ".join(f"{name} = ?" for name in columns)
-            connection.execute(f"UPDATE turns SET {settings} WHERE id = ?", (*columns.values(), turn_id))
-
     @contextmanager
     def _decoding(self) -> Iterator[None]:
         """SQLite does not notice damage inside a value."""
@@ -112,3 +148,8 @@ class Records:
             yield
         except (ValueError, TypeError, LookupError, SoundFileError) as error:
             raise StorageError(f"Cannot read {self.path}: a turn in it is damaged.") from error
+
+
+def _set(connection: sqlite3.Connection, turn_id: int, review: Mapping[str, object]) -> None:
+    for name in (each.name for each in fields(Review) if each.name in review):
+        connection.execute(f"UPDATE turns SET {name} = ? WHERE id = ?", (review[name], turn_id))

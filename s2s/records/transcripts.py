@@ -17,6 +17,7 @@ _COLUMNS = (
     *("conversation", "turn", "time", "from", "to", "listener", "kind"),
     *("heard", "source", "text", "echo", "warning", "findings", "corrected", "marked"),
 )
+_WORD_FIELDS = ("text", "time", "confidence", "alternatives")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -56,7 +57,7 @@ def as_json_lines(turns: Iterable[Turn]) -> Iterator[str]:
             "seconds": turn.seconds,
             "is_answer": turn.is_answer,
             "engine": turn.engine,
-            "words": [asdict(word) for word in turn.words],
+            "words": [{name: word[name] for name in _WORD_FIELDS} for word in map(asdict, turn.words)],
             "confidences": turn.confidences,
             "uncorrected": {name: reply[name] for name in ("heard", "source", "text")} if turn.is_corrected else None,
         }

@@ -32,6 +32,16 @@ class Review:
 
 
 @dataclass(frozen=True)
+class Step:
+    """One answer of a reviewer."""
+
+    id: int
+    turn: int
+    batch: int | None
+    """Of the lessons that it taught."""
+
+
+@dataclass(frozen=True)
 class Turn:
     id: int
     conversation: int

@@ -16,6 +16,7 @@ from s2s.audio.splice import joined
 from s2s.catalogue.entries import Catalogue, KnownAnswer
 from s2s.catalogue.store import Store
 from s2s.errors import ModelError
+from s2s.recognition.constraints import Prefix
 from s2s.recognition.engine import load_recognizer
 from s2s.recognition.vosk import VoskRecognizer
 from s2s.synthesis.espeak import Espeak
@@ -86,7 +87,7 @@ def test_a_hint_picks_a_near_reading(recognizer, words):
 
 def test_the_prefix_replaces_the_opening_words_and_a_far_hint_forces_nothing(recognizer, words):
     prefix = f"{words[0].text}{words[1].text}"
-    hypothesis = recognizer.recognize(said(SENTENCE), "en", prefix=prefix, hints=["대통령"])
+    hypothesis = recognizer.revise(recognizer.recognize(said(SENTENCE), "en", hints=["대통령"]), [Prefix(prefix)])
     assert hypothesis.text.split() == [prefix, *(word.text for word in words[2:])]
     assert hypothesis.words[0].time == TimeSpan(words[0].time.start, words[1].time.end)
 

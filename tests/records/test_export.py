@@ -12,14 +12,14 @@ from s2s.audio.clip import TimeSpan
 from s2s.learning.lessons import Correction, Lessons, Term
 from s2s.learning.pair_files import read_pairs
 from s2s.recognition.hypothesis import Word
+from s2s.records.turn import Review
 
 
 @pytest.mark.parametrize("suffix", ["txt", "CSV", "jsonl", "html", "srt", "vtt"])
 def test_every_format_shows_the_chosen_conversation_as_corrected(tmp_path, records, add, s2s, suffix):
     add("other", "Goodbye.")
     turn = add("chosen", "Think water.", "فكر")
-    records.review_transcript(turn.id, "Drink water.")
-    records.review_translation(turn.id, "اشرب الماء.")
+    records.add_step(turn, "both", Review(transcript="Drink water.", translation="اشرب الماء."), None, None)
     path = tmp_path / f"out.{suffix}"
     path.write_text("older")
     assert s2s("export", turn.conversation, "-o", path) == (0, "", "")

@@ -17,6 +17,7 @@ from s2s import Clip, Conversation, S2SError
 from s2s.audio.clip import TimeSpan
 from s2s.dialogue.findings import Finding
 from s2s.recognition.hypothesis import Alternative, Hypothesis, Word
+from s2s.records.turn import Review
 from s2s.text.tokens import WordSpan
 
 TONE = Clip((0.3 * np.sin(np.arange(44_100) / 20)).astype(np.float32), 44_100)
@@ -170,15 +171,15 @@ def test_two_processes_keep_turns_at_once(records, add):
 def test_a_review_is_stored_beside_the_original_and_can_be_undone(records, add):
     kept = add("a", "Think water.", "فكر")
     records.mark(kept.id)
-    records.review_transcript(kept.id, "Drink water.")
-    records.review_translation(kept.id, "اشرب الماء.")
+    records.add_step(kept, "both", Review(False, "Drink water.", "اشرب الماء.", True, True), None, None)
+    with pytest.raises(S2SError, match="Another program"):
+        records.add_step(kept, "both", Review(transcript="Sink water."), None, None)
     turn = records.turn(kept.id)
     assert (turn.heard, turn.source, turn.text) == ("Drink water.", "Drink water.", "اشرب الماء.")
     assert (turn.reply, turn.review.translation_checked) == (kept.reply, True)
     assert records.conversations()[0].marked == 1
     records.mark(kept.id, marked=False)
-    records.review_transcript(kept.id, checked=False)
-    records.review_translation(kept.id, checked=False)
+    records.remove_step(*records.steps("both"))
     assert records.turn(kept.id) == kept
     with pytest.raises(S2SError, match="no turn 9"):
         records.mark(9)
