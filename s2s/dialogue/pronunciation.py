@@ -35,7 +35,7 @@ def _vowelled(word: str, source: WordSpan | None, bridge: Bridge) -> str:
     english = [(at, reading) for at in places for reading in vocabulary.readings(bridge.tokens[at].text, "en")]
     tokens = vocabulary.arabic_word(word)
 
-    found = vowellings(word, bridge.to)
+    found = list(vowellings(word, bridge.to))
     meant = [each for each in found if each.reading and any(_is_sense(each.reading, other) for _, other in english)]
     verbs = [(at, reading) for at, reading in english if reading.entry.part_of_speech == "verb"]
     verbs = [(at, verb) for at, verb in verbs if any(_is_sense(each.reading, verb) for each in meant)] or verbs
@@ -75,8 +75,8 @@ def _fitting(
     """The forms of the verb that have its subject, and then those of them that have its tense."""
     objects = {_NOT_THE_SUBJECT.get(token) for token in tokens}
     persons = [person for person in context.persons if person[0] not in objects] or ["3m", "3f"]
-    forms = [(each, *each.reading.form.split(".")) for each in found if each.reading and "." in each.reading.form]
-    forms = [(each, tense) for each, tense, person in forms if person in persons]
+    named = [(each, each.reading.form.partition(".")) for each in found if each.reading]
+    forms = [(each, tense) for each, (tense, _, person) in named if person in persons]
     if context.command and not in_past:
         tenses = ["command", "jussive"]
     else:

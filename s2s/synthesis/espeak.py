@@ -14,14 +14,16 @@ from typing import Any
 import espeakng_loader
 import numpy as np
 
-from s2s.audio.clip import Samples
+from s2s.audio.clip import Clip, Samples
+from s2s.audio.energy import STEP, levels
 from s2s.errors import ModelError
 from s2s.synthesis.conventions import conventions
 from s2s.synthesis.phonemes import Phoneme, Pronouncer, stressed
 
 WORDS_PER_MINUTE = 150
 # Our own phonemes are clearest when they are slower, with a short gap between words.
-PHONEME_PACE, PHONEME_GAP = 0.85, 3
+PHONEME_PACE, PHONEME_GAP = 0.83, 3
+DEEPENING, BRIGHTENING, EVENING = 0.92, 0.5, 0.3  # and when they are treated so; see `_clearer`
 
 # From speak_lib.h.
 _SYNCHRONOUS_OUTPUT = 2
@@ -48,7 +50,17 @@ class Espeak:
         script = _as_phonemes(clause, self._pronouncer) if self._pronouncer else clause
         with _lock:
             pcm = self._library.say(self._voice, script, pace, phonemes=bool(self._pronouncer))
-        return np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768)
+        samples = np.frombuffer(pcm, np.int16).astype(np.float32) / np.float32(32768)
+        return _clearer(samples, self.rate) if self._pronouncer and samples.any() else samples
+
+
+def _clearer(samples: Samples, rate: int) -> Samples:
+    """With more treble, its weak consonants raised toward its vowels, and a slightly deeper voice."""
+    bright = samples - BRIGHTENING * np.pad(samples[:-1], (1, 0))
+    loudness = 10 ** (levels(Clip(bright, rate)) / 20)
+    envelope = np.interp(np.arange(len(bright)) / rate, STEP * np.arange(len(loudness)), loudness)
+    even = bright / (envelope + bright.std() / 10) ** EVENING
+    return Clip(even.astype(np.float32), round(rate * DEEPENING)).at_rate(rate).samples
 
 
 def _as_phonemes(clause: str, pronouncer: Pronouncer) -> str:

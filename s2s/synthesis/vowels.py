@@ -21,23 +21,25 @@ from s2s.synthesis.marks import (
     bare,
     is_vowelled,
     letters_of,
+    with_last_vowel,
     written,
 )
+from s2s.synthesis.word_vowels import Vowelling, vowellings
 
 
 def with_vowels(clause: str, variety: str) -> str:
     """Marks that were given are kept: they may be all that tells "you saw" from "I saw"."""
     given = [letters_of(word) for word in WORD.findall(clause)]
     guesses = _guesses(given, conventions(variety))
-    words = iter(
-        word if is_vowelled(word) and word[-1] != ("ة", "") else _vowelled(word, guess, variety)
+    words = (
+        _ended(word if is_vowelled(word) else _vowelled(word, guess, variety), guess, variety)
         for word, guess in zip(given, guesses, strict=True)
     )
     return WORD.sub(lambda _: written(next(words)), clause)
 
 
 def _vowelled(given: Letters, guess: Letters, variety: str) -> Letters:
-    from s2s.synthesis.word_vowels import Vowelling, vowellings  # a text that is vowelled already needs no translator
+    """The reading that keeps the given marks, then is in the lexicon, then is nearest to the guess."""
 
     def distance(vowelling: Vowelling) -> tuple[int, bool, int]:
         letters = vowelling.letters
@@ -48,21 +50,22 @@ def _vowelled(given: Letters, guess: Letters, variety: str) -> Letters:
             sum(marks.strip(SUKUN) != guess[at][1].strip(SUKUN) for at, marks in known if at < len(letters) - 1),
         )
 
-    best, reading = min(vowellings(bare(written(given)), variety), key=distance)
+    best = min(vowellings(bare(written(given)), variety), key=distance).letters
     guessed = [marks for _, marks in guess[:-1]] + [SHADDA * (SHADDA in guess[-1][1])]
     merged = [
         (letter, own if own.strip(SHADDA) else own + marks.replace(OPEN, other))
         for (letter, own), (_, marks), other in zip(given, best, guessed, strict=True)
     ]
-    merged = given.copy() if is_vowelled(given) else merged
-    if merged[-1] == ("ة", "") and reading and reading.entry.part_of_speech == "noun" and _is_joined(guess):
-        merged[-1] = "ة", KASRA  # the feminine ending is said as t only there
     return letters_of(written(merged))  # which leaves one shadda where there were two
 
 
-def _is_joined(guess: Letters) -> bool:
-    """Whether it owns the next word, as "list" does in "list of names". Such a word has no article and no nunation."""
-    return bool(guess[-1][1]) and guess[-1][1] not in NUNATION + SUKUN and "ال" not in bare(written(guess))[:3]
+def _ended(word: Letters, guess: Letters, variety: str) -> Letters:
+    """The feminine ending is said as t only in a noun that owns the next: one with no article and no nunation."""
+    spelling = bare(written(word))
+    if word[-1] != ("ة", "") or guess[-1][1] in NUNATION + SUKUN or "ال" in spelling[:3]:
+        return word
+    parts = {each.reading.entry.part_of_speech for each in vowellings(spelling, variety) if each.reading}
+    return with_last_vowel(word, KASRA) if "noun" in parts else word
 
 
 def _guesses(words: list[Letters], rules: Conventions) -> list[Letters]:

@@ -45,6 +45,18 @@ def test_missing_devices_are_broken(doctor):
     assert (status, checks["microphone"].split()[0], checks["loudspeaker"].split()[0]) == (1, "BROKEN", "BROKEN")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it gives ALSA a device that is silent")
+def test_a_muted_microphone_is_a_warning(doctor, tmp_path):
+    (tmp_path / "asound.conf").write_text(
+        'pcm.!default { type file slave.pcm { type null } file "/dev/null" infile "/dev/zero" format raw }'
+    )
+    line = doctor()[1]["microphone"]
+    if "PortAudio is not installed" in line:
+        pytest.skip(line)
+    assert line.startswith("warning")
+    assert "unmute" in line
+
+
 def test_each_fault_has_its_line_and_its_remedy(doctor, tmp_path):
     Choices(tmp_path / "cache" / "models" / "choices").remember("recognition-en", Choice("whisper-base", by_user=True))
     (tmp_path / "settings.toml").write_text('arabic = "klingon"')
