@@ -7,6 +7,7 @@ from s2s.learning.current import Current
 from s2s.learning.keys import text_key
 from s2s.learning.lessons import KnownWord, Stored, Term
 from s2s.text.scanning import unmarked
+from s2s.translation.tables import load_tables
 
 MOST_HINTS = 24  # a longer prompt slows the recognizer, and makes it hear hints that were not said
 
@@ -32,7 +33,10 @@ def _texts(stored: Stored, side: str) -> list[str]:
     if isinstance(lesson, KnownWord):
         return [lesson.text] * (lesson.side == side)
     if isinstance(lesson, Term):
-        return [lesson.en if side == "en" else lesson.arabic]
+        # Everyday words need no hint, and would crowd out the names.
+        text, vocabulary = lesson.en if side == "en" else lesson.arabic, load_tables().vocabulary
+        common = vocabulary.english_counts if side == "en" else vocabulary.arabic_counts
+        return [text] * any(word not in common for word in unmarked(text).lower().split())
     return []
 
 
@@ -40,6 +44,6 @@ _current = Current(_Hints, KnownWord, Term)
 
 
 def learned_hints(side: str) -> list[str]:
-    """Confirmed names, corrected words and glossary terms for `en` or `ar`, newest first."""
+    """Confirmed names, corrected words and uncommon glossary terms for `en` or `ar`, newest first."""
     hints = _current()
     return list(islice(reversed(hints.by_side[side].values()), MOST_HINTS)) if hints else []

@@ -13,6 +13,7 @@ from s2s.translation.tables import Tables
 LESSONS = "lessons"  # the decoder's weight for `Option.bonus`
 _USUAL_SHARE, _USUAL_TOKENS = 0.2, 2  # a prior, so that a short sentence does not give the lessons all or nothing
 _LEAST_PULL_OFF_SUBJECT, _LEAST_PULL, _KEPT_PULL, _MOST_PULL = 0.7, 0.15, 0.5, 0.95
+_KEPT_SHARE = 0.5  # of a word's uses in the lessons, from which its translation there binds every engine
 _DEPARTURE = 12.0  # the cost of translating a word otherwise than every lesson does, at the greatest pull
 _OFF_SUBJECT, _ON_SUBJECT = 0.18, 0.4  # shares
 _MARK = 0.5  # the cost of a word pair for each bad mark that it was in, up to three
@@ -105,7 +106,8 @@ class Adaptation:
 
     def taught_roots(self, tokens: Sequence[str]) -> set[str]:
         """Those of a translation's roots that the lessons ask for, and that no other engine may undo."""
-        wanted = {root for at, roots in self._taught.items() if self.pulls[at] > _KEPT_PULL for root in roots}
+        pulled = (roots for at, roots in self._taught.items() if self.pulls[at] > _KEPT_PULL)
+        wanted = {root for roots in pulled for root, share in roots.items() if share >= _KEPT_SHARE}
         root, language = self.examples.tables.vocabulary.root, side_of(self.examples.to)
         edited = (word for new in self.edits.values() for word in new.split() if self.on_subject == 1)
         wanted |= {root(word, language) for word in edited if is_content(word, language)}

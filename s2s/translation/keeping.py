@@ -20,15 +20,29 @@ def with_glossary(candidate: Candidate, source: Source, demands: Demands) -> Can
     return _relinked(candidate, found) if found else None
 
 
-def keeps_lessons(candidate: Candidate, draft: Candidate, source: Source, *, any_length: bool = False) -> bool:
-    """Whether it has the draft's taught words, and has not put its own word for a term beside the user's."""
-    if source.terms and not candidate.derivation and not any_length:
-        language = "ar" if source.language == "en" else "en"
-        own, drafted = (sum(is_content(token, language) for token in each.tokens) for each in (candidate, draft))
-        if own > drafted:
-            return False
+def admitted(proposal: Candidate, draft: Candidate, source: Source, demands: Demands) -> Candidate | None:
+    """A neural engine's candidate with its terms in shape, or None if it breaks a constraint or undoes a lesson."""
+    found = with_glossary(proposal, source, demands)
+    if found and demands.are_met(found.tokens, demands.soft) and keeps_up_with(found, draft, source, demands):
+        return found
+    return None
+
+
+def keeps_up_with(candidate: Candidate, draft: Candidate, source: Source, demands: Demands) -> bool:
+    """Whether it has every given word and every taught word that the best draft has."""
+    if not demands.lacked(candidate.tokens) <= demands.lacked(draft.tokens):
+        return False
     adaptation = source.adaptation
     return not adaptation or adaptation.taught_roots(draft.tokens) <= adaptation.taught_roots(candidate.tokens)
+
+
+def adds_to_a_term(proposal: Candidate, draft: Candidate, source: Source) -> bool:
+    """The editor may copy a term from the draft, and write its own word for it too."""
+    if not source.terms:
+        return False
+    language = "ar" if source.language == "en" else "en"
+    own, drafted = (sum(is_content(token, language) for token in each.tokens) for each in (proposal, draft))
+    return own > drafted
 
 
 def post_edited(draft: Candidate, source: Source, demands: Demands) -> Candidate:

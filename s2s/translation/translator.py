@@ -15,13 +15,13 @@ from s2s.translation.constraints import Constraint, MustContain
 from s2s.translation.decoder import Candidate, decode
 from s2s.translation.demands import Demands
 from s2s.translation.editor import Editor
-from s2s.translation.keeping import keeps_lessons, post_edited, with_glossary
+from s2s.translation.keeping import adds_to_a_term, admitted, keeps_up_with, post_edited, with_glossary
 from s2s.translation.language_model import sentence_log_probability
 from s2s.translation.opus import Opus
+from s2s.translation.opus_choice import by_opus
 from s2s.translation.reranking import RERANKER_FEATURES, Contest
 from s2s.translation.result import Translation
-from s2s.translation.source import Source, prepared, with_placeholders
-from s2s.translation.substitution import with_terms_put_in
+from s2s.translation.source import Source, prepared
 from s2s.translation.tables import Tables
 from s2s.translation.verb_context import addressed_forms
 from s2s.translation.wording import worded
@@ -76,7 +76,8 @@ class Translator:
         opens_sentence = True
         for source, own in zip(sources, self._shared_out(constraints, sources, to, listener), strict=True):
             contest = self.contest(source, to, listener, own, count)
-            contest = self._by_opus(contest, hypothesis, listener, own) or contest
+            if opus := self._opus.get(to):
+                contest = by_opus(opus, contest, hypothesis, listener, own) or contest
             weights = self.weights[to]["confidence"]
             yield [worded(contest, at, score, weights, opens_sentence) for at, score in self.ranked(contest, count)]
             opens_sentence = bool(source.mark) and source.mark in END_MARKS
@@ -104,21 +105,14 @@ class Translator:
         if not reading:
             return Contest(source, to, self.tables, drafts, drafts[0], ())
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
-        left_out = demands.lacked(drafts[0].tokens)
         fitting = {} if to == "en" else addressed_forms(to, listener)
         proposed = (
             replace(each, tokens=tuple(fitting.get(token, token) for token in each.tokens))
             for each in reading.proposals(_NEURAL_CANDIDATES)
         )
-        proposals = [found for each in proposed if (found := with_glossary(each, source, demands))]
-        proposals, drafts = (
-            [
-                each
-                for each in some
-                if keeps_lessons(each, drafts[0], source) and demands.lacked(each.tokens) <= left_out
-            ]
-            for some in ([each for each in proposals if demands.are_met(each.tokens, left_out)], drafts)
-        )
+        proposals = [found for each in proposed if (found := admitted(each, drafts[0], source, demands))]
+        proposals = [each for each in proposals if not adds_to_a_term(each, drafts[0], source)]
+        drafts = [each for each in drafts if keeps_up_with(each, drafts[0], source, demands)]
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
@@ -134,41 +128,6 @@ class Translator:
         return max(
             VARIETIES, key=lambda each: sentence_log_probability(self.tables.directions[each].language_model, words)
         )
-
-    def _by_opus(
-        self, contest: Contest, hypothesis: Hypothesis, listener: str, constraints: Sequence[Constraint]
-    ) -> Contest | None:
-        """OPUS-MT's best translation that keeps every fact and constraint, where it is the better engine."""
-        opus, source, vocabulary = self._opus.get(contest.to), contest.source, self.tables.vocabulary
-        # It cannot be told who is listening, so it only goes first where the usual "you" will do.
-        if not opus or not (
-            source.unknown or source.guessed or (hypothesis.language in opus.wins and listener == "man")
-        ):
-            return None
-        words = [word.text for word in hypothesis.words]
-        text = " ".join(words[source.tokens[0].span.start : source.tokens[-1].span.end])
-        demands = Demands.on(source, contest.to, constraints, vocabulary)
-        # An unknown word is its to translate, unless it is written like a name.
-        handed = {span for span in source.unknown if not (span.start and words[span.start][0].isupper())}
-        values = {at: token.value for at, token in enumerate(source.tokens) if token.value and token.span not in handed}
-        plain = replace(source, unknown=tuple(span for span in source.unknown if span not in handed), guessed=())
-        for written in opus.translations(text):
-            output = with_terms_put_in(written, words, [source], contest.to, self.tables)
-            tokens = [
-                token
-                for token in vocabulary.tokens(output.split(), side_of(contest.to), respell=False)
-                if token.text not in END_MARKS
-            ]
-            if placed := with_placeholders(tokens, values, side_of(contest.to), vocabulary):
-                texts = tuple(source.tokens[link].text if link >= 0 else word for word, link in placed)
-                found = with_glossary(Candidate(texts, tuple(link for _, link in placed)), source, demands)
-                if found and keeps_lessons(found, contest.draft, source, any_length=True):
-                    own = Contest(plain, contest.to, self.tables, [found], contest.draft, ())
-                    if demands.are_met(found.tokens, demands.lacked(contest.draft.tokens)) and not any(
-                        own.faults(found)
-                    ):
-                        return own
-        return None
 
     def ranked(self, contest: Contest, count: int) -> list[tuple[int, float]]:
         """The places and scores of the best candidates. One that loses or adds a fact ranks below all that do not."""

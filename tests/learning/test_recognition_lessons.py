@@ -8,10 +8,10 @@ from s2s.recognition.hypothesis import Hypothesis, Word
 def test_hints_are_the_newest_of_one_side():
     assert learned_hints("en") == []
     teach([KnownWord(f"Name{letter}", "en") for letter in "abcdefghijklmnopqrstuvwxyz"], "test")
-    batch = teach([KnownWord("Qayyarah", "en"), Term("bowser", "صِهريج")], "test")
-    assert learned_hints("en")[:3] == ["bowser", "Qayyarah", "Namez"]
+    batch = teach([KnownWord("Qayyarah", "en"), Term("zorble", "قُنبلوزة"), Term("water", "ماء")], "test")
+    assert learned_hints("en")[:3] == ["zorble", "Qayyarah", "Namez"]
     assert len(learned_hints("en")) == MOST_HINTS
-    assert learned_hints("ar") == ["صهريج"]
+    assert learned_hints("ar") == ["قنبلوزة"]
     Lessons().undo_batch(batch.id)
     assert learned_hints("en")[0] == "Namez"
 

@@ -10,6 +10,8 @@ from safetensors.numpy import save_file
 
 from s2s.catalogue.store import Store
 from s2s.errors import ModelError
+from s2s.learning.lessons import Term
+from s2s.learning.teaching import teach
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.tokens import WordSpan
 from s2s.translation.constraints import MustNotContain
@@ -97,6 +99,13 @@ def test_it_is_used_only_where_the_built_in_translator_does_not_cover_and_never_
         translated("The sawbones is not here."),
     ):
         assert ours.unknown == (WordSpan(1, 2),)
+
+
+def test_a_glossary_term_wins_in_its_output(store, tmp_path):
+    store.use("opus-mt-en-ar", write_marian(tmp_path / "marian", ANSWER))
+    teach([Term("hospital", "خستخانة")], "test")
+    found = load_translator().translate(Hypothesis.typed("The sawbones is in the hospital.", "en"), "ar")
+    assert (found.text, found.unknown) == (ANSWER.replace("مستشفى", "خستخانة"), ())
 
 
 def test_a_model_that_writes_nonsense_is_not_switched_on(store, tmp_path):
