@@ -156,10 +156,13 @@ def fit(chosen: Sequence[Take], recognizer: Remembering) -> None:
 
     _, found, counts = zip(*examples(chosen, recognizer), strict=True)
     wrong = np.array(counts) > 0
-    model = LogisticRegression(C=0.3, max_iter=1000).fit([[*each.values()] for each in found], wrong)
-    weights = dict(zip(found[0], model.coef_[0].round(4).tolist(), strict=True))
+    names = list(dict.fromkeys(name for each in found for name in each))
+    rows = [[each.get(name, 0) for name in names] for each in found]
+    model = LogisticRegression(C=0.3, max_iter=1000).fit(rows, wrong)
+    weights = dict(zip(names, model.coef_[0].round(4).tolist(), strict=True))
     weights["bias"] = round(weights["bias"] + model.intercept_[0], 4)
-    stored = {"errors_per_wrong_word": round(sum(counts) / wrong.sum(), 4), "weights": weights}
+    errors_per_word = round(sum(counts) / wrong.sum(), 4)
+    stored = {"engine": chosen[0].heard.engine, "errors_per_wrong_word": errors_per_word, "weights": weights}
     data_path("review", "word-errors.json").write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
 
 
@@ -171,6 +174,7 @@ def report(chosen: Sequence[Take], recognizer: Remembering, picture: Path | None
     for name in dict.fromkeys(take.set for take in chosen):
         report_estimates(name, [take for take in chosen if take.set == name], recognizer)
     curves = report_rankings(english, recognizer)
+    print(f"\nDecoding again after a correction: {np.mean(recognizer.seconds):.2f} s of CPU")
     if picture:
         plot(curves, picture)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
+from time import process_time
 from uuid import uuid4
 
 from rapidfuzz.distance import Levenshtein
@@ -88,12 +89,16 @@ class Remembering:
 
     def __init__(self, decodes: bool = True) -> None:
         self._decodes, self._known = decodes, {}
+        self.seconds: list[float] = []
+        """Of CPU, for each decoding that changed the words."""
 
     def revise(self, hypothesis: Hypothesis, constraints: Sequence[Constraint]) -> Hypothesis:
         if not self._decodes:
             return replace(hypothesis, words=tuple(imposed(hypothesis.words, constraints)[0]))
         if (key := (hypothesis, *constraints)) not in self._known:
+            start = process_time()
             self._known[key] = load_recognizer(hypothesis.language).revise(hypothesis, constraints)
+            self.seconds += [process_time() - start] * (self._known[key].text != hypothesis.text)
         return self._known[key]
 
 

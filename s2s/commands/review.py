@@ -100,6 +100,7 @@ def _file(args: argparse.Namespace, records: "Records") -> "File | None":
 
 
 def _review(args: argparse.Namespace, records: "Records", turns: Sequence["Turn"], file: "File | None") -> None:
+    from s2s.review.risk import is_calibrated
     from s2s.review.screens import Lines, Terminal
     from s2s.review.sitting import Quit, check_translations, check_words
     from s2s.review.transcripts import TranscriptReview
@@ -111,6 +112,8 @@ def _review(args: argparse.Namespace, records: "Records", turns: Sequence["Turn"
     spoken = [turn for turn in turns if (is_recording or turn.has_audio) and only != "translations"]
     if not spoken and (only == "transcripts" or (not only and any(turn.seconds for turn in turns))):
         notice("There is no audio, so no transcript can be checked. To keep it, add --keep audio to s2s talk.")
+    for engine in sorted({turn.engine for turn in spoken if not is_calibrated(turn.engine)}):
+        notice(f"The estimate of error has not been calibrated for {engine}, so choose a low tolerance.")
     sound_of: Callable[[Turn], Clip | None] = file.sound_of if file else lambda turn: records.hypothesis(turn).audio
     is_terminal = sys.stdin.isatty() and sys.stdout.isatty()
     with ExitStack() as stack, suppress(Quit):

@@ -16,7 +16,7 @@ Tally = NDArray[np.float64]
 """For each group: errors found, errors expected where it was checked, and errors expected where it was not."""
 
 GROUPS = 4
-_TRUST = 20.0  # errors; the evidence that the model's own figure counts as
+_TRUST = 50.0  # errors; the evidence that the model's own figure counts as
 
 
 def tally(checks: Sequence[Check], unchecked: Sequence[float]) -> Tally:

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from rich.progress import track
+from rich.text import Text
 
-from s2s.audio.clip import RECOGNITION_RATE, Clip, TimeSpan
-from s2s.audio.files import is_audio_file, read_clip
+from s2s.audio.clip import Clip, TimeSpan
+from s2s.audio.files import is_audio_file
 from s2s.dialogue.conversation import LONGEST_TEXT
 from s2s.dialogue.reply import Reply
 from s2s.errors import InputError
@@ -24,17 +25,15 @@ from s2s.notices import console, notice, printable
 from s2s.recognition.edits import delayed
 from s2s.recognition.engine import load_recognizer
 from s2s.recognition.hypothesis import Hypothesis
-from s2s.recognition.pauses import pieces, speech_stretches
 from s2s.records.store import Records
 from s2s.records.turn import Review, Turn
-from s2s.terminal.direction import is_arabic
+from s2s.review.sound import Sound
+from s2s.review.translations import is_foreign
 from s2s.text.files import decoded
 from s2s.translation.loading import load_translator
 
-LONGEST_RECORDING = 7200.0  # seconds
 MOST_SENTENCES = 20_000
 LARGEST_TEXT = 20 * 2**20  # bytes
-_LONGEST_PASSAGE = 13.0  # seconds
 
 T = TypeVar("T")
 
@@ -53,11 +52,7 @@ class File:
 
     def turns(self) -> list[Turn]:
         """Those that are not kept yet are recognized or translated now."""
-        # A transcript is the same whatever it is to be translated into.
-        content = (
-            self._sound.samples.data if self.is_recording else repr((self._sentences, self.to, self.listener)).encode()
-        )
-        key = f"{hashlib.sha256(content).hexdigest()} {self.language}"
+        key = self._key()
         turns = []
         if known := self.records.conversation_with(key):
             notice(f"Going on with {self.path}, which is conversation {known}.")
@@ -69,23 +64,33 @@ class File:
                 number = turns[0].conversation
                 notice(f"Its words are kept as conversation {number}, to resume from. s2s erase {number} removes them.")
         if not turns:
-            raise InputError(f"I heard no speech in {self.path}.")
+            raise self._refusal("it holds no speech")
         return turns
 
     def sound_of(self, turn: Turn) -> Clip:
         return self._sound.cut(_time_of(turn))
 
     @cached_property
-    def _sound(self) -> Clip:
-        return read_clip(self.path, LONGEST_RECORDING).at_rate(RECOGNITION_RATE)
+    def _sound(self) -> Sound:
+        return Sound(self.path)
+
+    def _key(self) -> str:
+        """A transcript is the same whatever it is to be translated into."""
+        if not self.is_recording:
+            return hashlib.sha256(
+                "\n".join([self.language, self.to, self.listener, *self._sentences]).encode()
+            ).hexdigest()
+        if not self._sound.passages:
+            raise self._refusal("it holds no speech")
+        with self.path.open("rb") as file:
+            return f"{hashlib.file_digest(file, 'sha256').hexdigest()} {self.language}"
 
     def _heard(self, done: Sequence[Turn]) -> Iterator[Turn]:
         """The recording starts at midnight, so that the time of a turn is its place in the recording."""
         origin = done[0].started if done else _midnight(datetime.now().astimezone())
         reached = _time_of(done[-1]).end if done else 0.0
-        spans = pieces(self._sound, speech_stretches(self._sound), _LONGEST_PASSAGE)
         recognizer, hints = load_recognizer(self.language), learned_hints(side_of(self.language))
-        for span in _tracked([span for span in spans if span.start > reached - 0.01], "Recognizing"):
+        for span in _tracked([span for span in self._sound.passages if span.start > reached - 0.01], "Recognizing"):
             heard = recognizer.recognize(self._sound.cut(span), self.language, hints=hints)
             if heard.words:
                 start = span.start if reached else 0.0  # subtitles are timed from the first turn
@@ -108,15 +113,16 @@ class File:
         if len(data) > LARGEST_TEXT:
             raise self._refusal(f"it is larger than the limit of {LARGEST_TEXT >> 20} MiB")
         lines = [
-            " ".join(printable(line).split()) for line in decoded(data, self.language, str(self.path)).splitlines()
+            " ".join(printable(Text.from_ansi(line).plain).split())
+            for line in decoded(data, self.language, str(self.path)).splitlines()
         ]
         if long := next((number for number, line in enumerate(lines, 1) if len(line) > LONGEST_TEXT), None):
             raise self._refusal(f"line {long} has more than {LONGEST_TEXT:,} characters")
         sentences = [line for line in lines if any(map(str.isalpha, line))]
         if not 0 < len(sentences) <= MOST_SENTENCES:
             raise self._refusal(f"it has {len(sentences):,} lines with words, and may have 1 to {MOST_SENTENCES:,}")
-        if is_arabic(" ".join(sentences)) != (side_of(self.language) == "ar"):
-            raise self._refusal(f"most of it is not written in {LANGUAGES[self.language]}; see --from")
+        if is_foreign(" ".join(sentences), self.language):
+            raise self._refusal(f"it is not written in {LANGUAGES[self.language]}; see --from")
         return sentences
 
     def _refusal(self, cause: str) -> InputError:

@@ -13,6 +13,7 @@ from s2s.recognition.confusion import bare
 from s2s.recognition.edits import span_of
 from s2s.review.passage import Passage
 from s2s.review.rare import is_rare
+from s2s.text.knowledge import word_set
 
 Features = dict[str, float]
 Ranking = Callable[[Passage, Sequence[float]], Sequence[float]]
@@ -39,6 +40,7 @@ def features(passage: Passage) -> Iterator[Features]:
     words, confirmed = passage.words, passage.confirmed
     doubts = [0.0 if at in confirmed else 1 - word.confidence for at, word in enumerate(words)]
     pace = [math.log(span_of([word]).duration / (len(bare(word.text)) + 1) + 0.01) for word in words]
+    side = side_of(passage.language)
     for at, word in enumerate(words):
         around = range(max(0, at - 6), min(len(words), at + 7))
         found = {
@@ -54,10 +56,17 @@ def features(passage: Passage) -> Iterator[Features]:
             "slow speech": fmean(pace[near] for near in around) + 2.5,
             "digits": any(map(str.isdigit, word.text)),
             "rare": is_rare(word.text, passage.language),
-            "arabic": side_of(passage.language) == "ar",
+            "doubt if rare": doubts[at] * is_rare(word.text, passage.language),
+            f"function word in {side}": bare(word.text) in word_set(side, "function_words"),
+            "pause after": min(1, sum(span_of([each]).start - span_of([word]).end for each in words[at + 1 : at + 2])),
+            f"in {side}": True,
             "beside a checked word": not confirmed.isdisjoint((at - 1, at + 1)),
         }
         yield {name: float(value) for name, value in found.items()}
+
+
+def is_calibrated(engine: str) -> bool:
+    return bool(engine == _model()["engine"])
 
 
 @cache

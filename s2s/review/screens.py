@@ -83,7 +83,7 @@ class Terminal:
         def _(event: KeyPressEvent) -> None:
             key = {"\r": YES, "\n": YES, "\x03": QUIT, "\x04": QUIT}.get(event.data) or _key(event.data)
             if key in choices:
-                event.app.exit(key)
+                event.app.exit(result=key)
 
         names = (f"{'Enter' if key == YES else key} {each.label}" for key, each in choices.items())
         return self._prompt(" · ".join(names), keys) or QUIT
@@ -92,7 +92,7 @@ class Terminal:
         """Nothing, if the reviewer goes back."""
         keys = KeyBindings()
         for key in ("escape", "c-c"):
-            keys.add(key)(lambda event: event.app.exit(""))
+            keys.add(key)(lambda event: event.app.exit(result=""))
         return self._prompt(f"{label} (Enter saves, Ctrl-U clears, Esc goes back)\n> ", keys, draft).strip()
 
     def _prompt(self, message: str, keys: KeyBindings, draft: str = "") -> str:

@@ -48,7 +48,7 @@ class TranslationReview:
         self._journal, self._afresh = Journal(records, KIND, turns), afresh
         seen = {_content(turn) for turn in turns if turn.review.translation_checked}
         waiting = []
-        for turn in (turn for turn in turns if turn.reply.kind == "translation"):
+        for turn in (turn for turn in turns if turn.reply.kind == "translation" and bare(turn.source)):
             if not turn.review.translation_checked and (turn.review.marked or _content(turn) not in seen):
                 seen.add(_content(turn))
                 waiting.append(turn)
@@ -108,6 +108,13 @@ class TranslationReview:
             improve(self._journal.taught[-1])
 
 
+def is_foreign(text: str, language: str) -> bool:
+    """Whether it is in the other side's script. Arabic may well hold names and units in Latin letters."""
+    if side_of(language) == "en":
+        return is_arabic(text)
+    return any(map(str.isalpha, text)) and not ARABIC_LETTER.search(text)
+
+
 def _translated(turn: Turn, wanted: Sequence[MustContain] = ()) -> Translation:
     return load_translator().translate(Hypothesis.typed(turn.source, turn.language), turn.to, wanted, turn.listener)
 
@@ -149,8 +156,6 @@ def _pair(sentence: Sentence) -> dict[str, Any]:
 def _in_language(text: str, to: str) -> str:
     """On one line. A slip of the keyboard layout must not become a lesson."""
     text = " ".join(printable(text).split())
-    has_letters = any(map(str.isalpha, text))
-    is_foreign = is_arabic(text) if side_of(to) == "en" else has_letters and not ARABIC_LETTER.search(text)
-    if is_foreign or not bare(text):
+    if is_foreign(text, to) or not bare(text):
         raise InputError(f"Type it in {LANGUAGES[to]}.")
     return text

@@ -47,9 +47,10 @@ def recognizer(folder):
 @cache
 def said(text):
     """In a process of its own, since eSpeak's sound depends a little on all that it has said before."""
-    code = "import sys, s2s.synthesis.espeak as e; sys.stdout.buffer.write(e.Espeak('ko').synthesize(sys.argv[1]))"
+    code = "import sys, s2s.synthesis.espeak as e; "
+    code += "sys.stdout.buffer.write(e.Espeak('ko', 'en').synthesize(sys.argv[1], 1))"
     sound = subprocess.run([sys.executable, "-c", code, text], capture_output=True, check=True).stdout
-    return Clip(np.pad(np.frombuffer(sound, np.float32), 2000), Espeak("ko").rate)
+    return Clip(np.pad(np.frombuffer(sound, np.float32), 2000), Espeak("ko", "en").rate)
 
 
 def test_clauses_arrive_with_their_own_times_in_every_turn(recognizer):
