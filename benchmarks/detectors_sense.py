@@ -16,11 +16,11 @@ from scoring import chrf_score, share
 from s2s.detectors.sense import AGREED, detect, verdict_on
 from s2s.detectors.sense_classifier import classifier
 from s2s.detectors.sense_inventory import Sense, inventory, rendered, senses_by_form, token_texts, uses
-from s2s.detectors.sense_training import typed, use_of
+from s2s.detectors.sense_labels import typed, use_of
+from s2s.detectors.wordnet import semcor, synsets
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.findings import Finding
 from s2s.dialogue.ranking import policy, ranked
-from s2s.errors import InputError
 from s2s.folders import data_path
 from s2s.languages import side_of
 from s2s.text.knowledge import table_rows
@@ -28,11 +28,9 @@ from s2s.translation.constraints import HasSense
 from s2s.translation.corpus import held_out_rows
 from s2s.translation.loading import built_in_translator
 
-SENSE_INDEX = Path("/usr/share/wordnet/index.sense")
 SEMCOR_SAMPLE = 1000
 DIRECTIONS = {"English to Standard": ("en", "ar"), "English to Iraqi": ("en", "acm"), "Arabic": ("ar", "en")}
-_WORDNET_KINDS = {"1": ("n", "noun"), "2": ("v", "verb"), "3": ("a", "adjective"), "4": ("r", "other")}
-_WORDNET_KINDS["5"] = _WORDNET_KINDS["3"]
+_WORDNET_KINDS = {"noun": ("n", "noun"), "verb": ("v", "verb"), "adj": ("a", "adjective"), "adv": ("r", "other")}
 
 Row = tuple[str, str, str]
 
@@ -117,21 +115,18 @@ def _semcor(data: Path) -> Iterator[Row]:
 
 def _semcor_uses(data: Path) -> Iterator[tuple[list[str], int, Sense]]:
     """A WordNet sense is one of ours if its Arabic lemmas are renderings of that one alone, in its part of speech."""
-    if not SENSE_INDEX.exists():
-        raise InputError(f"SemCor needs {SENSE_INDEX}. Run: apt-get install wordnet-sense-index")
-    offsets = dict(line.split()[:2] for line in SENSE_INDEX.read_text(encoding="utf-8").splitlines())
     arabic = defaultdict(list)
     for row in table_rows(data / "wsd" / "wn30_synset_to_arabic.tsv"):
         arabic[row["synset"]] += row["arabic"].split("|")
     forms = senses_by_form("en")
-    for row in table_rows(data / "wsd" / "semcor.tsv"):
-        words = row["tokens"].split()
-        for place, key in (tag.split("=", 1) for tag in row["senses"].split()):
-            if (word := words[int(place)]).lower() in forms and key in offsets and words.count(word) == 1:
-                letter, kind = _WORDNET_KINDS[key.partition("%")[2][0]]
+    for words, keys in semcor(data, held_out=True):
+        for place, key in keys.items():
+            if (word := words[place]).lower() in forms and words.count(word) == 1:
+                part_of_speech, offset = synsets()[key]
+                letter, kind = _WORDNET_KINDS[part_of_speech]
                 senses = [sense for sense in forms[word.lower()] if {kind, "other"} & set(sense.parts_of_speech)]
-                if len(found := _rendered_by(senses, arabic[f"{offsets[key]}-{letter}"])) == 1:
-                    yield [word.replace("_", " ") for word in words], int(place), found.pop()
+                if len(found := _rendered_by(senses, arabic[f"{offset}-{letter}"])) == 1:
+                    yield [word.replace("_", " ") for word in words], place, found.pop()
 
 
 def _rendered_by(senses: list[Sense], lemmas: list[str]) -> set[Sense]:

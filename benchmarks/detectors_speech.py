@@ -53,6 +53,7 @@ def rows(data: Path) -> Iterator[Row]:
         parts = (
             name_rows(data, language, whole),
             word_rows(whole),
+            target_word_rows(data, language),
             fragment_rows(language, heard),
             meaning_rows(language, whole),
             question_rows(language, whole),
@@ -123,6 +124,29 @@ def word_rows(whole: Heard) -> Iterator[Row]:
     yield "misheard content words at 5% false alarms", "80", at_false_alarms(scores[True], scores[False], 5)
     yield "utterances with a misheard content word that get a finding", "90", counted(flagged)
     yield "unasked repairs that are right", "", counted(repairs)
+
+
+def target_word_rows(data: Path, language: str) -> Iterator[Row]:
+    """A word is right if the reference has its root, and taken for right if its confidence is above a half."""
+    to, vocabulary = "ar" if language == "en" else "en", load_translator().tables.vocabulary
+
+    def root(text: str) -> str:
+        return vocabulary.root(max((each.text for each in vocabulary.tokens([text], to)), key=len, default=""), to)
+
+    sets = {
+        "Tatoeba's test set": table_rows(data / "parallel" / "tatoeba-test.tsv"),
+        "field-dev, which it was fitted on": [row.text for row in held_out_rows("field-dev")],
+    }
+    for title, pairs in sets.items():
+        words = [
+            (each.confidence > 0.5, root(each.text) in set(map(root, pair[to].split())))
+            for pair in pairs
+            for each in typed(pair[language], language).translation.words
+        ]
+        figure = (
+            f"{counted([taken == right for taken, right in words])}; {share([right for _, right in words])} are right"
+        )
+        yield f"target words told right from wrong, {title}", "82", figure
 
 
 def fragment_score(bridge: Bridge) -> float:

@@ -9,20 +9,21 @@ from random import Random
 from scoring import share
 
 from s2s.detectors import homophone, idiom
-from s2s.detectors.homophone_model import context_of, load_homophones
-from s2s.detectors.homophone_training import texts
+from s2s.detectors.homophone_training import Slot, slots_in
 from s2s.detectors.idiom_patterns import idioms
-from s2s.detectors.idiom_training import magpie_uses, vectors_of
+from s2s.detectors.idiom_training import magpie_uses
 from s2s.detectors.logistic_training import bridge_for
 from s2s.dialogue.ranking import policy, ranked
 from s2s.recognition.hypothesis import Hypothesis
+from s2s.text.encoder import load_encoder
 from s2s.translation.corpus import held_out_rows
 from s2s.translation.tables import load_tables
 
 Row = tuple[str, str, str]
 # The two operating points for the paper's measures. Each was set on text that is not measured here.
-FIGURATIVE = 0.97
-MARGIN = 1.25  # log odds by which a rival must beat the spelling heard
+FIGURATIVE = 3.0  # log odds
+CORRECTED = -2.0  # log odds of a rival
+SLOTS = 3000  # that are measured, at random
 FIGURATIVE_STEP = 3  # one figurative use in so many is measured, and every literal one
 MOST_FOR_A_WORD = 10  # slots, in the figures that weigh rare words like common ones
 
@@ -38,14 +39,14 @@ def idiom_rows(data: Path) -> Iterator[Row]:
     flags: dict[tuple[str, bool], list[bool]] = defaultdict(list)
     listed_literal = []
     causes: dict[bool, list[str]] = defaultdict(list)
-    for at, use in enumerate(use for use in magpie_uses(data) if use.part != "train"):
+    for at, use in enumerate(use for use in magpie_uses(data) if use.part.startswith("new")):
         if not use.figurative or at % FIGURATIVE_STEP == 0:
             match = use.match()
             flagged, found = False, []
             if match:
-                vectors = vectors_of(use)
-                flagged = idiom.figurative(match, use.words, vectors) > FIGURATIVE
-                found = ranked([idiom.finding_for(match, use.words, vectors)], policy()["question_cost"])
+                reading = load_encoder().read(use.words)
+                flagged = idiom.figurative(match, reading) > FIGURATIVE
+                found = ranked([idiom.finding_for(match, reading)], policy()["question_cost"])
             causes[use.figurative].append(found[0].cause if found else "")
             flags[use.part, use.figurative].append(flagged)
             listed_literal += [flagged] * bool(match and not use.figurative)
@@ -61,25 +62,12 @@ def idiom_rows(data: Path) -> Iterator[Row]:
 
 
 def homophone_rows(data: Path) -> Iterator[Row]:
-    """Each slot is tried as written, and with a random other word of its class in its place."""
-    vocabulary, random = load_tables().vocabulary, Random(0)
-    outcomes: dict[str, list[tuple[bool, ...]]] = defaultdict(list)
-    for text in texts(data, "test"):
-        pieces, places = homophone.slots(text.split())
-        for place in (place for place in places if pieces[place] in homophone.rivals()):
-            word = pieces[place]
-            wrong = random.choice(homophone.rivals()[word])
-            words = sorted({*homophone.rivals()[word], *homophone.rivals()[wrong]})
-            fits = load_homophones().scores(words, context_of(pieces, place, vocabulary), vocabulary)
-            scores = dict(zip(words, fits, strict=True))
-            fixing, doubting = homophone.weighed(place, wrong, scores), homophone.weighed(place, word, scores)
-            noticed = fixing.log_odds[0] > 0
-            spoiled = homophone.is_overwhelming(doubting, vocabulary)
-            picks = _picked(wrong, scores) == word, _picked(word, scores) != word
-            outcomes[word].append((*picks, noticed, doubting.log_odds[0] > 0, spoiled))
-    every = list(zip(*(slot for found in outcomes.values() for slot in found), strict=True))
-    even = list(zip(*(slot for found in outcomes.values() for slot in found[:MOST_FOR_A_WORD]), strict=True))
-    yield "Homophone: classes", "300", str(len(load_homophones().classes))
+    slots, random, by_word = slots_in(data, "test"), Random(0), defaultdict(list)
+    for slot in slots:
+        by_word[slot[2]].append(slot)
+    samples = slots[:SLOTS], [slot for found in by_word.values() for slot in found[:MOST_FOR_A_WORD]]
+    every, even = (list(zip(*(_outcomes(slot, random) for slot in sample), strict=True)) for sample in samples)
+    yield "Homophone: classes", "300", str(len(homophone.classes()))
     yield "Homophone: corrected", "98%", share(every[0])
     yield "Homophone: falsely corrected", "0.6%", share(every[1])
     yield f"Homophone: corrected, at most {MOST_FOR_A_WORD} slots a word", "", share(even[0])
@@ -89,8 +77,19 @@ def homophone_rows(data: Path) -> Iterator[Row]:
     yield "Homophone, in conversation: right word changed unasked", "", f"{sum(every[4])} of {len(every[4])}"
 
 
-def _picked(heard: str, scores: dict[str, float]) -> str:
-    return max([heard, *homophone.rivals()[heard]], key=lambda word: scores[word] + MARGIN * (word == heard))
+def _outcomes(slot: Slot, random: Random) -> tuple[bool, ...]:
+    """Each slot is tried as written, and with a random other word of its class in its place."""
+    (words, at, word), rivals = slot, homophone.rivals()
+    wrong = random.choice(rivals[word])
+    fits = homophone.fits_of(words, at, sorted({*rivals[word], *rivals[wrong]}))
+    fixing, doubting = homophone.weighed(wrong, fits), homophone.weighed(word, fits)
+    return (
+        fixing.rivals[0] == word and fixing.log_odds[0] > CORRECTED,
+        doubting.log_odds[0] > CORRECTED,
+        fixing.log_odds[0] > 0,
+        doubting.log_odds[0] > 0,
+        homophone.is_overwhelming(doubting, load_tables().vocabulary),
+    )
 
 
 def ordinary_rows() -> Iterator[Row]:

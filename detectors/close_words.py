@@ -8,14 +8,16 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from s2s.dialogue.bridge import Bridge
+from s2s.text.encoder import load_encoder
 from s2s.text.knowledge import knowledge
 from s2s.text.scanning import unmarked
 from s2s.text.vocabulary import Vocabulary, loose
 
-from .clues import bare, clues, is_mark, listed, surprisals
+from .clues import bare, clues, is_mark, listed, misfit, surprisals
 from .logistic import Features
 
 _NEAREST = 16
+_MOST_READ = 3  # by the encoder, of the candidates for one word
 _LEAST_LIKENESS = 0.66
 _LONGEST_WORD = 24  # letters
 _CONTEXT = 4  # words on each side
@@ -37,6 +39,7 @@ def candidates(bridge: Bridge, at: int, doubt: float) -> Iterator[tuple[str, Fea
     edits = {text: _edits(clue.bare, bare(text), language) for text in costs}
     # A noisy channel: the language model, less a price for each sound that differs.
     fits = {text: -cost - 2 * sum(edits[text]) + 3 * (text in heard) for text, cost in costs.items()}
+    best = sorted(fits, key=fits.__getitem__, reverse=True)[:_MOST_READ] if language == "en" else []
     for text, cost in costs.items():
         found = {
             "gain": min(max(own - cost, -10), 12) / 4,
@@ -54,7 +57,14 @@ def candidates(bridge: Bridge, at: int, doubt: float) -> Iterator[tuple[str, Fea
             "capital": clue.capital,
             "doubt": 2 * doubt,
         }
+        found |= _in_place(bridge, at, text) if text in best else {}
         yield text, {name: float(value) for name, value in found.items()}
+
+
+def _in_place(bridge: Bridge, at: int, text: str) -> Features:
+    """How much better the encoder likes the sentence with this text."""
+    theirs = max(load_encoder().tried([word.text for word in bridge.words], at, text)["misfit"], -8.0) / 3
+    return {"read": 1.0, "misfit": theirs, "misfit of heard": misfit(bridge, at)}
 
 
 def _edits(one: str, other: str, language: str) -> list[int]:

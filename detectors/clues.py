@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.context import encoded
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.scanning import unmarked
 from s2s.text.tokens import END_MARKS, QUESTION, Token
@@ -91,6 +92,15 @@ def clues(bridge: Bridge) -> list[Clue]:
         )
         opens = any(token.text in END_MARKS for token in own)
     return found
+
+
+def follows_title(all_clues: Sequence[Clue], at: int, language: str) -> bool:
+    return at > 0 and all_clues[at - 1].bare in listed(language, "titles") and not all_clues[at - 1].closes
+
+
+def misfit(bridge: Bridge, at: int) -> float:
+    """How much an English word looks like a mishearing of another, by its sentence alone."""
+    return max(bridge.once(encoded).log_odds("misfit", at), -8.0) / 3
 
 
 def hearing(bridge: Bridge, at: int) -> Features:

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 
 from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.context import encoded
 from s2s.dialogue.findings import Finding
-from s2s.text.knowledge import word_set
 from s2s.text.tokens import WordSpan
-from s2s.text.vocabulary import Vocabulary
 
 from .clip_edges import edge_features
-from .clues import clues, is_mark, listed, sentence_places, surprisals
-from .logistic import TYPED, Features, calibrated, models
+from .clues import clues, is_mark, sentence_places, surprisals
+from .fragment_words import text_features
+from .logistic import TYPED, Features, calibrated, logit, models
 
 EDGES = ("end", "start")
 _LIKELY = 0.3
@@ -56,8 +56,7 @@ def features(bridge: Bridge, edge: str) -> Features:
     all_clues, tables, at = bridge.once(clues), bridge.translator.tables, _word_at(bridge, edge)
     sentences = [[t for place in places for t in all_clues[place].tokens] for places in sentence_places(all_clues)]
     tokens = [each for each in sentences if each][-1 if edge == "end" else 0]
-    model = models(f"fragment-{edge}", bridge.language)["text"]
-    score = min(max(model.log_odds(text_features(tokens, edge, bridge.language, tables.vocabulary)), -7), 7) / 2
+    score = min(max(_text_log_odds(bridge, tokens, edge), -7), 7) / 2
     costs, first, last = surprisals(tokens, bridge.language, tables), bridge.words[0].text, bridge.words[-1].text
     trails_off = bool(_TRAILS_OFF.search(last)) and not any(done.how == "completed" for done in bridge.resolutions)
     found = {
@@ -74,34 +73,12 @@ def features(bridge: Bridge, edge: str) -> Features:
         sound = models("fragment", "sound")[edge].log_odds(edge_features(bridge.hypothesis.audio, edge))
         # A clean edge proves little, since a speaker who gives up stops as neatly as one who has finished.
         found |= {"sound": min(max(sound, -0.8), 7) / 2, "doubt": 2 * (1 - bridge.words[at].confidence)}
+        found["stop"] = logit(bridge.words[at].stop) / 2 * (edge == "end")
     return {name: float(value) for name, value in found.items()}
 
 
-def text_features(tokens: list[str], edge: str, language: str, vocabulary: Vocabulary) -> Features:
-    """The words and their classes, from the edge inwards, and with those at the far edge: "where ... from"."""
-    inwards = tokens[::-1] if edge == "end" else tokens
-    words = [*inwards[:4], "<>", "<>", "<>"]
-    classes = [_word_class(word, language, vocabulary) for word in words[:4]]
-    far = inwards[-1] if edge == "end" else ""
-    asks = next((word for word in inwards[1:] if word in listed(language, "question_words")), "")
-    names = [
-        *(f"w{' '.join(words[:size])}" for size in (1, 2, 3)),
-        *(f"c{' '.join(classes[:size])}" for size in (1, 2, 3, 4)),
-        f"wc{words[0]} {classes[1]}",
-        f"cw{classes[0]} {words[1]}",
-        f"wcc{words[0]} {classes[1]} {classes[2]}",
-        f"2{words[1]}",
-        f"far{far} {classes[0]}",
-        f"asks{asks} {classes[0]}",
-        f"length{min(len(tokens), 8)}",
-        f"length{min(len(tokens), 4)} {classes[0]}",
-    ]
-    return dict.fromkeys(names, 1.0)
-
-
-def _word_class(token: str, language: str, vocabulary: Vocabulary) -> str:
-    if token in word_set(language, "function_words") or not token.isalpha():
-        return token
-    readings = vocabulary.readings(token, language)
-    kinds = {each.entry.part_of_speech[0] + each.form.split(".")[0][:3] for each in readings}
-    return "/".join(sorted(kinds)) or "?"
+def _text_log_odds(bridge: Bridge, tokens: list[str], edge: str) -> float:
+    if bridge.language == "en":
+        return bridge.once(encoded).log_odds(f"cut {edge}", _word_at(bridge, edge))
+    found = text_features(tokens, edge, bridge.language, bridge.translator.tables.vocabulary)
+    return models(f"fragment-{edge}", bridge.language)["text"].log_odds(found)

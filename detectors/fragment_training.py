@@ -1,6 +1,5 @@
 """Trains fragment.py: models of the sound and the words at each edge, then one for typed text and each recognizer."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -14,16 +13,16 @@ from s2s.audio.energy import STEP, levels
 from s2s.dialogue.bridge import Bridge
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.recognition.pauses import speech_stretches
-from s2s.text.knowledge import knowledge, table_rows
 from s2s.translation.loading import load_translator
 
 from .clip_edges import edge_features
 from .clues import clues, is_mark
-from .fragment import EDGES, features, text_features
+from .fragment import EDGES, features
+from .fragment_words import text_features
 from .logistic import TYPED, Model
 from .logistic_training import Example, bridge_for, fitted, fitted_by_engine, store
 from .recordings import Take, cut_clip, recordings, speech_in, with_noise
-from .sentences import VARIETIES, corpus_sentences, field_sentences, public_sentences
+from .sentences import VARIETIES, corpus_sentences, field_sentences, public_sentences, short_answers, split_sentences
 
 # The share of utterances that are taken to be cut in use, at each edge.
 _TYPED_PRIOR = {"end": 0.035, "start": 0.004}
@@ -34,9 +33,9 @@ _LEAST_USES = 3  # of a feature of the text model
 
 def train(data: Path) -> None:
     store("fragment", "sound", sound_models(data))
+    for edge, model in text_models(data, "ar").items():
+        store(f"fragment-{edge}", "ar", {"text": model})
     for language in VARIETIES:
-        for edge, model in text_models(data, language).items():
-            store(f"fragment-{edge}", language, {"text": model})
         calibrate(data, language)
 
 
@@ -65,15 +64,13 @@ def _trimmed(clip: Clip, random: Random) -> Clip:
 def text_models(data: Path, language: str) -> dict[str, Model]:
     random, vocabulary = Random(0), load_translator().tables.vocabulary
     texts = [*corpus_sentences(language, False), *public_sentences(data, language, False)]
-    if language == "en":
-        for name in ("tatoeba_en", "sgd_user"):
-            texts += random.sample([row["text"] for row in table_rows(data / "conversation" / f"{name}.tsv")], 15_000)
-    sentences = [part.split() for text in texts for part in re.split(r"(?<=\w{3}[.?!؟]) ", text)]
+    sentences = [part.split() for text in texts for part in split_sentences(text)]
+    answers = [text.split() for text in short_answers(language, calibrating=False)]
 
     def tokens(words: list[str]) -> list[str]:
         return [token.text for token in vocabulary.tokens(words, language, respell=False) if not is_mark(token)]
 
-    whole = [tokens(words) for words in [*sentences, *[text.split() for text in _short_answers(language, 0)] * 8]]
+    whole = [tokens(words) for words in [*sentences, *answers * 8]]
     # A few words before a comma ("I don't know, ...") are as good as a sentence.
     openings = {" ".join(words).replace("،", ",").partition(",")[0] for words in sentences}
     whole += [tokens(text.split()) for text in sorted(openings) if len(text.split()) == 2 and text[-1].isalpha()]
@@ -111,7 +108,7 @@ def _spoken_examples(edge: str, take: Take, bridge: Bridge) -> Iterator[Example]
 def _typed_examples(language: str, edge: str) -> Iterator[Example]:
     """Many people type no capitals or end marks, and a few put a mark after an unfinished sentence."""
     random = Random(1)
-    for text in [*field_sentences(language, False) * 4, *_short_answers(language, 1) * 4]:
+    for text in [*field_sentences(language, False) * 4, *short_answers(language, calibrating=True) * 4]:
         words = text.split()
         lines = [(text.rstrip(".?!؟") + random.choices([text[-1], "", "..."], [60, 39.5, 0.5])[0], False)]
         if len(words) > 3:
@@ -120,9 +117,3 @@ def _typed_examples(language: str, edge: str) -> Iterator[Example]:
         for line, label in lines:
             typed = Hypothesis.typed(line.lower() if random.random() < 0.35 else line, language)
             yield features(bridge_for(typed), edge), label
-
-
-def _short_answers(language: str, part: int) -> list[str]:
-    """Two in three are for the text model, and the rest for calibrating it."""
-    answers = knowledge(language, "speech-detectors")["short_answers"].split("|")
-    return [answer.strip() + "." for at, answer in enumerate(answers) if (at % 3 == 0) == part]

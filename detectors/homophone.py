@@ -1,33 +1,37 @@
 """Words that sound like another which fits the sentence far better."""
 
-import math
+import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.context import encoded
 from s2s.dialogue.findings import Choice, Finding
+from s2s.folders import data_path
+from s2s.text.encoder import load_encoder
 from s2s.text.facts import is_guarded
+from s2s.text.knowledge import table_rows
+from s2s.text.numbers import number_words
 from s2s.text.tokens import WordSpan
 from s2s.text.vocabulary import Vocabulary
 
-from .homophone_model import context_of, glosses, load_homophones, pieces_of, rivals_in
+from .logistic import Features, chance_of, models
 
-# Whoever wrote the word, recognizer or typist, already knew how rare it is. So only this share of a rival's being
-# commoner counts for the rival.
-_FREQUENCY_SHARE = 0.5
-_TRUST = 0.5  # the log odds for the written spelling, before its context is read
-_OVERWHELMING = 5.0  # the log odds against it at which it is repaired unasked
+_WORTH_TRYING = -4.0  # the encoder's log odds against a word, from which its rivals are read in its place
+_MOST_TRIED = 8  # words of one utterance
+_OVERWHELMING = 3.0  # the log odds against the written spelling at which it is repaired unasked
 # One word with its marks. A capital in mid-sentence may start a name.
 _FIRST_WORD = re.compile(r"\w[a-z'’]*[.,?!]*")
 _LATER_WORD = re.compile(r"([a-z\d]|I['’])[a-z'’]*[.,?!]*")
+Fits = dict[str, dict[str, float]]
+"""What the encoder says of each spelling in one place."""
 
 
 @dataclass(frozen=True)
 class Doubt:
-    at: int
-    """The word's place."""
     heard: str
     rivals: list[str]
     """Likeliest first."""
@@ -38,14 +42,22 @@ class Doubt:
 def detect(bridge: Bridge) -> Iterator[Finding]:
     if bridge.language != "en":
         return
-    vocabulary = bridge.translator.tables.vocabulary
-    for doubt in doubts([word.text for word in bridge.words], vocabulary):
+    words, vocabulary = [word.text for word in bridge.words], bridge.translator.tables.vocabulary
+    spellings = slots(words)
+    # The encoder was not taught that a digit can be a homophone.
+    suspicion = {
+        at: 0 if words[at][0].isdigit() else bridge.once(encoded).log_odds("homophone", at) for at in spellings
+    }
+    suspects = sorted((at for at in spellings if suspicion[at] > _WORTH_TRYING), key=lambda at: -suspicion[at])
+    for at in sorted(suspects[:_MOST_TRIED]):
+        heard = spellings[at]
+        doubt = weighed(heard, fits_of(words, at, [heard, *rivals()[heard]]))
         if doubt.log_odds[0] > 0:
             yield Finding(
                 "homophone",
-                WordSpan(doubt.at, doubt.at + 1),
-                1 / (1 + math.exp(-doubt.log_odds[0])),
-                tuple(_choice(word) for word in (doubt.rivals[0], doubt.heard, *doubt.rivals[1:])),
+                WordSpan(at, at + 1),
+                chance_of(doubt.log_odds[0]),
+                tuple(_choice(word) for word in (doubt.rivals[0], heard, *doubt.rivals[1:])),
                 "repair" if is_overwhelming(doubt, vocabulary) else "unclear",
                 {"likelier": doubt.rivals[0], "log odds": doubt.log_odds[0]},
             )
@@ -55,27 +67,31 @@ def _choice(word: str) -> Choice:
     return Choice(glosses()[word], word.replace("i'", "I'"), cues=(word,))
 
 
-def doubts(words: Sequence[str], vocabulary: Vocabulary) -> Iterator[Doubt]:
-    """One for each homophone, however well it fits."""
-    pieces, places = slots(words)
-    for place, at in places.items():
-        if (heard := pieces[place]) in rivals():
-            scores = load_homophones().scores(
-                [heard, *rivals()[heard]], context_of(pieces, place, vocabulary), vocabulary
-            )
-            yield weighed(at, heard, dict(zip([heard, *rivals()[heard]], scores, strict=True)))
+def slots(words: Sequence[str]) -> dict[int, str]:
+    """The homophones that are no names, by place. A small number is spelt out, since "2" may be "to"."""
+    found = {}
+    for at, word in enumerate(words):
+        plain = word.lower().replace("’", "'").rstrip(".,?!")
+        plain, opens_sentence = _small_numbers().get(plain, plain), not at or words[at - 1].endswith(tuple(".?!"))
+        if plain in rivals() and (_FIRST_WORD if opens_sentence else _LATER_WORD).fullmatch(word):
+            found[at] = plain
+    return found
 
 
-def weighed(at: int, heard: str, scores: dict[str, float]) -> Doubt:
-    """The model's scores, against the evidence of the spelling itself."""
-    counts = load_homophones().counts
+def fits_of(words: Sequence[str], at: int, spellings: Sequence[str]) -> Fits:
+    return {text: load_encoder().tried(words, at, text) for text in spellings}
 
-    def log_odds(rival: str) -> float:
-        commoner = max(math.log((counts[rival] + 1) / (counts[heard] + 1)), 0)
-        return scores[rival] - scores[heard] - (1 - _FREQUENCY_SHARE) * commoner - _TRUST
 
-    ranked = sorted(rivals()[heard], key=log_odds, reverse=True)
-    return Doubt(at, heard, ranked, [log_odds(rival) for rival in ranked])
+def features(heard: str, rival: str, fits: Fits) -> Features:
+    sides = {"heard": fits[heard], "rival": fits[rival]}
+    return {f"{side} {task}": fit[task] / 3 for side, fit in sides.items() for task in ("homophone", "misfit")}
+
+
+def weighed(heard: str, fits: Fits) -> Doubt:
+    model = models("homophone", "en")["rival"]
+    log_odds = {rival: model.log_odds(features(heard, rival, fits)) for rival in rivals()[heard]}
+    ranked = sorted(log_odds, key=log_odds.__getitem__, reverse=True)
+    return Doubt(heard, ranked, [log_odds[rival] for rival in ranked])
 
 
 def is_overwhelming(doubt: Doubt, vocabulary: Vocabulary) -> bool:
@@ -83,19 +99,29 @@ def is_overwhelming(doubt: Doubt, vocabulary: Vocabulary) -> bool:
     return lead > _OVERWHELMING and not is_guarded([doubt.heard, doubt.rivals[0]], "en", vocabulary)
 
 
-def slots(words: Sequence[str]) -> tuple[list[str], dict[int, int]]:
-    """The pieces of the words, and for each piece that is a whole word and no name, the word that it is."""
-    pieces: list[str] = []
-    places: dict[int, int] = {}
-    for at, word in enumerate(words):
-        own = pieces_of(word)
-        opens_sentence = not pieces or pieces[-1] in ".?!"
-        if (_FIRST_WORD if opens_sentence else _LATER_WORD).fullmatch(word):
-            places[len(pieces)] = at
-        pieces += own
-    return pieces, places
+@cache
+def _small_numbers() -> dict[str, str]:
+    return {str(value): name for name, value in number_words("en").values.items() if value < 10}
+
+
+@cache
+def glosses() -> dict[str, str]:
+    return {row["word"]: row["gloss"] for row in table_rows(data_path("en", "homophones.tsv"))}
+
+
+def classes_path() -> Path:
+    return data_path("detectors", "homophone-classes-en.json")
+
+
+def classes() -> list[list[str]]:
+    return [line.split() for line in json.loads(classes_path().read_text(encoding="utf-8"))]
 
 
 @cache
 def rivals() -> dict[str, list[str]]:
-    return rivals_in(load_homophones().classes)
+    """The other words that each can sound like. One with two pronunciations is in two classes."""
+    found: dict[str, list[str]] = {}
+    for members in classes():
+        for word in members:
+            found[word] = sorted({*found.get(word, ()), *members} - {word})
+    return found

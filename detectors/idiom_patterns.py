@@ -65,10 +65,16 @@ def matches(words: Sequence[str]) -> list[Match]:
         if (match := _Hit(idiom, hit, words, tokens, texts).match())
     ]
     kept: list[Match] = []
-    for match in sorted(found, key=lambda match: (-len(match.wording), match.idiom.kind != "risky")):
+    for match in sorted(found, key=_precedence):
         if not any(match.span.overlaps(other.span) for other in kept):
             kept.append(match)
     return sorted(kept, key=lambda match: match.span)
+
+
+def _precedence(match: Match) -> tuple[int, bool, int]:
+    """Of two that are as long, the one with more words of its own: "do POS back in" is not "do OBJ in"."""
+    own_words = sum(part.islower() for part in match.idiom.pattern.split())
+    return -len(match.wording), match.idiom.kind != "risky", -own_words
 
 
 @cache

@@ -1,31 +1,27 @@
 """Fitting the model that tells figurative from literal use, and listing the idioms that the translator has learned."""
 
 import json
+import zlib
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from math import log
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from s2s.folders import data_path
-from s2s.text.encoder import Vectors, load_encoder
+from s2s.text.encoder import load_encoder
 from s2s.text.english import english_forms
 from s2s.text.knowledge import table_rows
 from s2s.text.lexicon import entries
 from s2s.text.tokens import WordSpan
 from s2s.translation.corpus import corpus_rows
 
-from .idiom import described, familiar_path, familiar_wordings, window
+from .idiom import familiar_path, familiar_wordings, features
 from .idiom_patterns import Match, matches
 from .logistic_training import fitted, store
 from .sentences import is_held_out
 
-_FIGURATIVE_STEP = 3  # one figurative use in so many is enough, and saves most of the encoding
+_CONTEXT = 10  # words on each side of an idiom
 _SEVERAL = 3  # times in the corpus
-_FIELD_WEIGHT = 4  # of a field sentence, against one of MAGPIE
-_VECTOR_SCALE = 0.2  # holds the many weights of the vectors closer to nothing than the named ones
 
 
 @dataclass(frozen=True)
@@ -34,20 +30,22 @@ class Use:
     span: WordSpan
     figurative: bool
     part: str = "train"
-    """`train`, `new sentence` (of an idiom that was trained on) or `new idiom`."""
+    """`train` (the encoder), `calibration`, `new sentence` (of an idiom that was trained on) or `new idiom`."""
 
     def match(self) -> Match | None:
         return next((match for match in matches(self.words) if match.span.overlaps(self.span)), None)
 
 
 def magpie_uses(data: Path) -> Iterator[Use]:
-    """Cut to the words that the model reads. One idiom in eleven is held out whole, and of the rest, 30% of uses."""
+    """Cut to the length of a turn. One idiom in eleven is held out whole, and of the rest, 30% of uses."""
     for row in table_rows(data / "idioms" / "magpie.tsv"):
         words, places = row["sentence"].split(), [int(place) for place in row["keyword_indexes"].split()]
         part = "new sentence" if is_held_out(row["sentence"]) else "train"
         if is_held_out(row["idiom"]) and is_held_out(row["idiom"][::-1]):
             part = "new idiom"
-        start, end = window(WordSpan(min(places), max(places) + 1), len(words))
+        elif part == "train" and _calibrates(row["sentence"]):
+            part = "calibration"
+        start, end = max(min(places) - _CONTEXT, 0), max(places) + 1 + _CONTEXT
         span = WordSpan(min(places) - start, max(places) + 1 - start)
         yield Use(words[start:end], span, row["usage"] == "figurative", part)
 
@@ -55,26 +53,19 @@ def magpie_uses(data: Path) -> Iterator[Use]:
 def field_uses() -> Iterator[Use]:
     """Model-written and model-labelled, mostly of the idioms whose literal sense is common in the field."""
     for row in table_rows(data_path("en", "idioms", "uses.tsv")):
-        words = row["sentence"].split()
-        yield Use(words, WordSpan(0, len(words)), row["usage"] == "figurative")
+        words, part = row["sentence"].split(), "calibration" if _calibrates(row["sentence"]) else "train"
+        yield from (Use(words, match.span, row["usage"] == "figurative", part) for match in matches(words)[:1])
 
 
-def vectors_of(use: Use) -> Vectors:
-    return load_encoder().word_vectors(use.words)
+def _calibrates(sentence: str) -> bool:
+    return zlib.crc32(sentence[::-1].encode()) % 7 == 0
 
 
 def train(data: Path) -> None:
-    uses = [use for use in magpie_uses(data) if use.part == "train"]
-    sample = [use for at, use in enumerate(uses) if not use.figurative or at % _FIGURATIVE_STEP == 0]
-    examples, vectors = [], []
-    for use, weight in [*((use, 1) for use in sample), *((use, _FIELD_WEIGHT) for use in field_uses())]:
-        if match := use.match():
-            features, vector = described(match, use.words, vectors_of(use))
-            examples += [(features, use.figurative)] * weight
-            vectors += [vector * _VECTOR_SCALE] * weight
-    model = fitted(examples, strength=3.0, vectors=np.array(vectors))
-    vector_weights = tuple(round(weight * _VECTOR_SCALE, 4) for weight in model.vector)
-    store("idiom", "en", {"figurative": replace(model, bias=model.bias + log(_FIGURATIVE_STEP), vector=vector_weights)})
+    uses = [use for use in (*magpie_uses(data), *field_uses()) if use.part == "calibration"]
+    found = [(use, match) for use in uses if (match := use.match())]
+    examples = [(features(match, load_encoder().read(use.words)), use.figurative) for use, match in found]
+    store("idiom", "en", {"figurative": fitted(examples)})
     familiar_path().write_text(json.dumps(_familiar(), indent=0) + "\n", encoding="utf-8")
     familiar_wordings.cache_clear()
 

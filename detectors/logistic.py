@@ -1,4 +1,4 @@
-"""The MaxEnt models of the detectors that read speech, and which one suits a recognizer."""
+"""The MaxEnt models of the detectors, and which one suits a recognizer."""
 
 import json
 import math
@@ -23,14 +23,12 @@ _CAUTION = 0.4  # added to the log odds of trouble where the recognizer is not c
 class Model:
     weights: Mapping[str, float]
     bias: float
-    vector: tuple[float, ...] = ()
-    """The weights of a word's contextual vector, in a model that reads one."""
 
     def log_odds(self, features: Features) -> float:
         return self.bias + sum(self.weights.get(name, 0.0) * value for name, value in features.items())
 
     def probability(self, features: Features) -> float:
-        return (1 + math.tanh(self.log_odds(features) / 2)) / 2
+        return chance_of(self.log_odds(features))
 
 
 def models_path(task: str, language: str) -> Path:
@@ -41,7 +39,7 @@ def models_path(task: str, language: str) -> Path:
 def models(task: str, language: str) -> dict[str, Model]:
     """By engine. A model of the words alone, whose score the others read, is under another key."""
     stored = json.loads(models_path(task, language).read_text(encoding="utf-8"))
-    return {key: Model(each["weights"], each["bias"], tuple(each["vector"])) for key, each in stored.items()}
+    return {key: Model(each["weights"], each["bias"]) for key, each in stored.items()}
 
 
 def calibrated(task: str, bridge: Bridge) -> Model:
@@ -56,6 +54,10 @@ def calibrated(task: str, bridge: Bridge) -> Model:
 @cache
 def _say_uncalibrated(engine: str) -> None:
     notice(f"The detectors are not calibrated for {engine}, so they use cautious thresholds and may ask more often.")
+
+
+def chance_of(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def logit(probability: float) -> float:

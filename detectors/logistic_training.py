@@ -5,40 +5,34 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 
 import numpy as np
-from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.recognition.hypothesis import Hypothesis
-from s2s.text.encoder import Vectors
 from s2s.translation.loading import load_translator
 
 from .logistic import ANY_ENGINE, Features, Model, logit, models, models_path
 from .recordings import Recording, Take
 
 Example = tuple[Features, bool]
-_SMALLEST_WEIGHT = 0.02  # of a sparse feature that is worth storing
+_SMALLEST_WEIGHT = 0.06  # of a sparse feature that is worth storing
 _MANY_FEATURES = 1000
 
 
-def fitted(
-    examples: Sequence[Example], *, strength: float = 1.0, prior: float | None = None, vectors: Vectors | None = None
-) -> Model:
+def fitted(examples: Sequence[Example], *, strength: float = 1.0, prior: float | None = None) -> Model:
     """`prior` is the share of positive cases expected in use, where the examples have another."""
     vectorizer = DictVectorizer(dtype=np.float32)
     rows, labels = vectorizer.fit_transform(features for features, _ in examples), [label for _, label in examples]
     names = vectorizer.feature_names_
-    rows = rows if vectors is None else sparse.hstack([rows, sparse.csr_matrix(vectors)], "csr")
     rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
     fit = LogisticRegression(C=strength, solver="liblinear", intercept_scaling=10, tol=1e-3, random_state=0)
     weights = [round(float(weight), 3) for weight in fit.fit(rows, labels).coef_[0]]
     least = _SMALLEST_WEIGHT if len(names) > _MANY_FEATURES else 0.0
     shift = 0.0 if prior is None else logit(prior) - logit(float(np.mean(labels)))
     return Model(
-        {name: weight for name, weight in zip(names, weights, strict=False) if abs(weight) > least},
+        {name: weight for name, weight in zip(names, weights, strict=True) if abs(weight) > least},
         round(float(fit.intercept_[0]) + shift, 3),
-        tuple(weights[len(names) :]),
     )
 
 
@@ -65,7 +59,7 @@ def fitted_by_engine(
 
 def _plain(hypothesis: Hypothesis) -> Hypothesis:
     words = (
-        replace(word, text=word.text.lower().rstrip(".,?!،؟…-") or word.text, alternatives=())
+        replace(word, text=word.text.lower().rstrip(".,?!،؟…-") or word.text, alternatives=(), stop=0.5)
         for word in hypothesis.words
     )
     return replace(hypothesis, words=tuple(words), engine=ANY_ENGINE)

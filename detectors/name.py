@@ -1,23 +1,21 @@
 """Names that the lexicon does not have, including those that were heard as, or are, ordinary words."""
 
-import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
-import numpy as np
 from rapidfuzz import fuzz
 
 from s2s.dialogue.bridge import Bridge
-from s2s.dialogue.context import word_vectors
+from s2s.dialogue.context import encoded
 from s2s.dialogue.findings import Choice, Finding
 from s2s.text.tokens import WordSpan
 from s2s.text.transliteration import transliterated
 from s2s.text.vocabulary import loose
 from s2s.translation.names import is_introduced
 
-from .clues import Clue, bare, clues, hearing, listed
+from .clues import Clue, bare, clues, follows_title, hearing, listed, misfit
 from .logistic import TYPED, Features, calibrated, models
+from .name_spelling import slot_score, text_features
 
 _LIKELY = 0.3  # from which a word starts a finding
 _JOINS = 0.2  # from which it joins the name beside it
@@ -52,7 +50,7 @@ def may_be_asked(bridge: Bridge, at: int) -> bool:
     if clue.is_number or len(clue.bare) < 2 or not clue.tokens or clue.bare in listed(language, "titles"):
         return False
     if {clue.bare, clue.bare.removesuffix("s")} & listed(language, "never_names"):  # but there is a Mrs. May
-        return clue.capital and _follows_title(all_clues, at, language)
+        return clue.capital and follows_title(all_clues, at, language)
     if clue.is_listed and (clue.capital or not clue.is_common or language == "ar"):
         return bridge.words[at].confidence < _HEARD_WELL
     return True
@@ -60,32 +58,11 @@ def may_be_asked(bridge: Bridge, at: int) -> bool:
 
 def text_scores(bridge: Bridge) -> list[float]:
     """The log odds that each word is a name, by the words alone, without their capitals."""
-    model, all_clues = models("name", bridge.language)["text"], bridge.once(clues)
-    scores = np.array([model.log_odds(text_features(all_clues, at, bridge.language)) for at in range(len(all_clues))])
-    if model.vector:
-        scores += bridge.once(word_vectors) @ np.array(model.vector)
-    return [float(score) for score in scores]
-
-
-def text_features(all_clues: Sequence[Clue], at: int, language: str) -> Features:
-    def word(offset: int) -> str:
-        if not 0 <= at + offset < len(all_clues):
-            return "<>"
-        other = all_clues[at + offset]
-        return "#" if other.is_number else loose(other.bare) if other.is_common else "?"
-
-    clue = all_clues[at]
-    kind = "function" if clue.is_function else "common" if clue.is_common else "rare"
-    kind += " seldom" * (kind == "common" and not clue.is_frequent)
-    after_title = f"title={_follows_title(all_clues, at, language)}"
-    context = [f"-1={word(-1)}", f"+1={word(1)}", f"-2={word(-2)} {word(-1)}", f"+2={word(1)} {word(2)}"]
-    names = [kind, after_title, f"{kind} {after_title}", f"0={word(0)}", f"~{word(-1)} {word(1)}", *context]
-    found = dict.fromkeys([*names, *(f"{kind} {each}" for each in context[:3])], 1.0)
-    if not clue.is_function and not (clue.is_common and clue.is_frequent):
-        spelling = f"<{loose(clue.bare)[:20]}>"
-        grams = [spelling[start : start + size] for size in (2, 3, 4) for start in range(len(spelling) - size + 1)]
-        found |= dict.fromkeys(grams, 2 / math.sqrt(len(grams)))
-    return found
+    places, language = range(len(bridge.words)), bridge.language
+    if language == "en":
+        return [bridge.once(encoded).log_odds("name", at) for at in places]
+    model = models("name", language)["text"]
+    return [model.log_odds(text_features(bridge.once(clues), at, language)) for at in places]
 
 
 def features(bridge: Bridge, at: int) -> Features:
@@ -105,7 +82,7 @@ def features(bridge: Bridge, at: int) -> Features:
         "usually capital": usual,
         "capital": clue.capital and not usual,
         "capital of common": clue.capital and clue.is_common and not usual,
-        "capital after title": clue.capital and _follows_title(all_clues, at, language),
+        "capital after title": clue.capital and follows_title(all_clues, at, language),
         "introduced": introduced and not clue.is_function,
         "kind of place": clue.bare in listed(language, "kinds_of_place"),
         "small among capitals": bridge.words[at].text[:1].islower() and bridge.words[0].text[:1].isupper(),
@@ -114,7 +91,8 @@ def features(bridge: Bridge, at: int) -> Features:
     }
     if bridge.hypothesis.engine != TYPED:
         others, doubt = bridge.words[at].alternatives, 1 - bridge.words[at].confidence
-        slot = _slot_score(all_clues, at, language)
+        # A name that was heard as a word leaves that word out of place.
+        slot = misfit(bridge, at) if language == "en" else slot_score(all_clues, at, language)
         found |= hearing(bridge, at) | {
             "spoken": True,
             "spoken text": score,
@@ -125,18 +103,6 @@ def features(bridge: Bridge, at: int) -> Features:
             "capital rival": at > 0 and any(each.text[:1].isupper() for each in others),
         }
     return {name: float(value) for name, value in found.items()}
-
-
-def _slot_score(all_clues: Sequence[Clue], at: int, language: str) -> float:
-    """How well a name would fit here, whatever word the recognizer made of it."""
-    blank = replace(all_clues[at], bare="", is_function=False, is_common=False)
-    near = [*all_clues[max(at - 2, 0) : at], blank, *all_clues[at + 1 : at + 3]]
-    model = models("name", language)["text"]
-    return (model.log_odds(text_features(near, min(at, 2), language)) - model.bias) / 3
-
-
-def _follows_title(all_clues: Sequence[Clue], at: int, language: str) -> bool:
-    return at > 0 and all_clues[at - 1].bare in listed(language, "titles") and not all_clues[at - 1].closes
 
 
 def _spans(all_clues: Sequence[Clue], chances: Sequence[float]) -> Iterator[WordSpan]:

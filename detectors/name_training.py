@@ -1,4 +1,4 @@
-"""Trains name.py: a model of the words alone, then one for typed text and one for each recognizer."""
+"""Trains name.py: a model of Arabic words alone, then one for typed text and one for each recognizer."""
 
 import re
 from collections.abc import Iterator
@@ -7,10 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from random import Random
 
-import numpy as np
-
 from s2s.dialogue.bridge import Bridge
-from s2s.dialogue.context import word_vectors
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import knowledge, table_rows
 from s2s.text.tokens import WordSpan
@@ -19,7 +16,8 @@ from .clues import clues, listed
 from .labels import heard_names
 from .logistic import TYPED, Model
 from .logistic_training import Example, bridge_for, fitted, fitted_by_engine, store
-from .name import features, may_be_asked, text_features
+from .name import features, may_be_asked
+from .name_spelling import text_features
 from .recordings import Take, recordings
 from .sentences import (
     VARIETIES,
@@ -29,6 +27,7 @@ from .sentences import (
     is_held_out,
     public_sentences,
     unseen_names,
+    unseen_sentences,
     with_unseen_name,
 )
 
@@ -36,35 +35,34 @@ _PLAIN_WORDS_KEPT = 0.25  # of the frequent words that are no names; they are ma
 
 
 def train(data: Path) -> None:
+    store("name", "ar", {"text": _arabic_text_model(data)})
     for language in VARIETIES:
-        store("name", language, {"text": text_model(data, language)})
         calibrate(data, language)
 
 
-def text_model(data: Path, language: str) -> Model:
+def _arabic_text_model(data: Path) -> Model:
     random = Random(0)
-    examples, vectors = [], []
-    for line in _text_lines(data, language, random):
-        bridge = bridge_for(Hypothesis.typed(line.text if random.random() < 0.7 else _careless(line.text), language))
+    examples = []
+    for line in _arabic_lines(data, random):
+        bridge = bridge_for(Hypothesis.typed(line.text if random.random() < 0.7 else _careless(line.text), "ar"))
         all_clues = bridge.once(clues)
         for at, clue in enumerate(all_clues):
             is_name = any(at in span.indexes for span in line.names)
             if is_name or (not clue.is_listed and (not clue.is_frequent or random.random() < _PLAIN_WORDS_KEPT)):
-                examples.append((text_features(all_clues, at, language), is_name))
-                vectors += [bridge.once(word_vectors)[at]] if language == "en" else []
-    return fitted(examples, strength=0.5, vectors=np.array(vectors) if vectors else None)
+                examples.append((text_features(all_clues, at, "ar"), is_name))
+    return fitted(examples, strength=0.5)
 
 
 def calibrate(data: Path, language: str) -> None:
     random = Random(1)
-    named = [typed_name(data, language, False, random) for _ in range(500)]
-    ordinary = [*field_sentences(language, False), *random.sample(public_sentences(data, language, False), 1200)]
-    ordinary += random.sample(corpus_sentences(language, False), 1000)
+    heard = [(take, words) for take, words in recordings(data) if take.language == language and take.is_whole]
+    named = [_framed_name(data, language, False, random) for _ in range(400)]
+    named += [take.said for take, _ in heard if take.kind == "name" and not take.held_out]
+    ordinary = [*field_sentences(language, False), *random.choices(unseen_sentences(data, language), k=1500)]
     typed: list[Example] = []
     for line in [*named, *map(Line, ordinary)]:
         text = line.text if random.random() < 0.7 else _careless(line.text)
         typed += _examples(line, bridge_for(Hypothesis.typed(text, language))).values()
-    heard = [(take, words) for take, words in recordings(data) if take.language == language and take.is_whole]
     # Spoken names are few, so the typed ones teach what the two have in common.
     spoken = fitted_by_engine(heard, _spoken_examples, strength=1.0, shared=typed[::2])
     store("name", language, {TYPED: fitted(typed), **spoken})
@@ -96,9 +94,12 @@ def said_with_names(take: Take) -> Line:
 
 
 def typed_name(data: Path, language: str, held_out: bool, random: Random) -> Line:
-    """A sentence with an unseen name, sometimes after a title and sometimes a word too."""
-    if random.random() < 0.35:
-        return with_unseen_name(data, language, held_out, random)
+    """A sentence with an unseen name."""
+    return (with_unseen_name if random.random() < 0.35 else _framed_name)(data, language, held_out, random)
+
+
+def _framed_name(data: Path, language: str, held_out: bool, random: Random) -> Line:
+    """In a frame that the encoder has not seen, sometimes after a title and sometimes a word too."""
     lists = knowledge(language, "speech-detectors")
     frame = random.choice([each.strip() for each in lists["frames"].split("|") if is_held_out(each) == held_out])
     before, kind, after = re.split("[{}]", frame)
@@ -113,23 +114,11 @@ def typed_name(data: Path, language: str, held_out: bool, random: Random) -> Lin
     return Line(before + name + after, (WordSpan(start, start + len(name.split())),))
 
 
-def _text_lines(data: Path, language: str, random: Random) -> Iterator[Line]:
-    yield from (typed_name(data, language, False, random) for _ in range(3000 if language == "en" else 6000))
-    yield from map(Line, random.sample(corpus_sentences(language, False), 2500 if language == "en" else 9000))
-    public = public_sentences(data, language, False)
-    yield from map(Line, random.sample(public, 2000 if language == "en" else 9000))
-    if language == "en":
-        for path, count in (("conversation/tatoeba_en.tsv", 4500), ("names/sgd_name_spans.tsv", 700)):
-            texts = [row["text"] for row in table_rows(data / path) if row.get("split") != "test"]
-            yield from map(_capitalised, random.sample([text for text in texts if _opens_plainly(text)], count))
-    else:
-        yield from _tatoeba_names(data, random)
-
-
-def _opens_plainly(text: str) -> bool:
-    """Whether it is one short sentence whose first capital is no name's."""
-    openers = "I I'm The A This That It We You He She They My Your His Her Do Did Is Are What Where How Can There In"
-    return text.split()[0] in openers.split() and len(text.split()) < 15 and not re.search(r"\w{4}[.?!] |\"|Tom", text)
+def _arabic_lines(data: Path, random: Random) -> Iterator[Line]:
+    yield from (typed_name(data, "ar", False, random) for _ in range(6000))
+    yield from map(Line, random.sample(corpus_sentences("ar", False), 9000))
+    yield from map(Line, random.sample(public_sentences(data, "ar", False), 9000))
+    yield from _tatoeba_names(data, random)
 
 
 def _capitalised(text: str) -> Line:

@@ -80,7 +80,7 @@ def _cached(key: str, make: Callable[[], tuple[Take, Clip]]) -> Recording:
         words = recognizer.recognize(clip, take.language).words
         heard.write_text(json.dumps([asdict(word) for word in words]), encoding="utf-8")
     words = tuple(
-        Word(w["text"], TimeSpan(**w["time"]), w["confidence"], tuple(Alternative(**a) for a in w["alternatives"]))
+        Word(**w | {"time": TimeSpan(**w["time"]), "alternatives": tuple(Alternative(**a) for a in w["alternatives"])})
         for w in json.loads(heard.read_text(encoding="utf-8"))
     )
     return take, Hypothesis(words, take.language, clip, recognizer.name)

@@ -15,11 +15,12 @@ from .sense_classifier import Reading, classifier, reading_of, softmax
 from .sense_inventory import Sense, Use, cue_count, is_content, token_texts, uses
 
 AGREED, LIKELY, OPEN = "agreed", "likely", "open"
-"""The causes: two sources agree against the translator; one sense is worth confirming; none is."""
+"""The causes: two sources agree, or the classifier is certain, against the translator; one sense is worth confirming; none is."""
 _SURE, _SURE_WHEN_SHORT = 0.8, 0.9  # the least chance at which the classifier has an opinion
-_MILD = 0.7  # the weight of a doubt that is not dangerous
+_CERTAIN = 0.95  # the chance at which it needs no second source, for a word that is not dangerous
+_MILD = 0.5  # the weight of a doubt that is not dangerous
 # Log odds. They are evidence that a sentence can outweigh, never a rule.
-_CONFIRMED_EARLIER, _CUED_EARLIER, _TRANSLATED = 3.5, 1.0, 2.0
+_CONFIRMED_EARLIER, _CUED_EARLIER, _TRANSLATED = 3.5, 1.5, 2.0
 _EARLIER_TURNS = 2
 _AMPLE_CONTEXT = 4  # content words after the first
 
@@ -81,6 +82,7 @@ def _finding(use: Use, bridge: Bridge) -> Finding | None:
     verdict = verdict_on(use, bridge)
     best, translated = verdict.best, verdict.translated
     agreed = verdict.is_sure and best in (verdict.keyed, verdict.remembered)
+    agreed |= best.harm <= 1 and verdict.chances[best] >= _CERTAIN
     if translated:
         stands = verdict.is_sure and best in translated
         stands |= not agreed and bool(translated & {verdict.keyed})

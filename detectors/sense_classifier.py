@@ -11,16 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from s2s.dialogue.bridge import Bridge
-from s2s.dialogue.context import word_vectors
+from s2s.dialogue.context import encoded
 from s2s.folders import data_path
 from s2s.languages import side_of
-from s2s.text.encoder import WIDTH, Vectors, load_encoder
+from s2s.text.encoder import Vectors, load_encoder
 from s2s.text.vocabulary import Vocabulary
+from s2s.text.word_pieces import WIDTH
 
+from .logistic import Features
 from .sense_inventory import Sense, Use, cue_count, is_content, key_phrase_strength, rendered
 
-Features = dict[str, float]
-KINDS = ("noun", "verb", "adjective", "other")
 VECTOR_SCALE = 400  # a unit vector is stored as whole numbers of this many parts
 _WINDOW = 8  # tokens on either side
 _FEW_WORDS = 2  # other content words; so few seldom settle a sense
@@ -40,7 +40,7 @@ class Profile:
     renderings: dict[str, list[str]] = field(default_factory=dict)
     """By target language: the further target words of its partition of the phrase pairs."""
     rows: tuple[int, int] = (0, 0)
-    """Its vectors: the mean of its uses, the mean of their contexts, its gloss, its examples, and then its cues."""
+    """Its vectors: its description, the mean of its uses, the mean of their contexts, its gloss, and any cues."""
 
 
 @dataclass(frozen=True)
@@ -99,11 +99,11 @@ def reading_of(use: Use, bridge: Bridge) -> Reading:
         return text if not is_content(text, language) else readings[0].entry.part_of_speech if readings else "unknown"
 
     if language == "en":
-        words = bridge.once(word_vectors)
-        own, others = words[use.span.start], words[[token.span.start for token in content]]
+        words = bridge.once(encoded)
+        own, others = words.senses[use.span.start], words.topics[[token.span.start for token in content]]
     else:
         # There is no encoder for Arabic, but the dictionary's English for the other words still shows the topic.
-        others = load_encoder().word_vectors(in_english([token.text for token in content], vocabulary))
+        others = load_encoder().read(in_english([token.text for token in content], vocabulary)).topics
         own = np.zeros(WIDTH, np.float32)
     return Reading(
         use,
@@ -120,8 +120,6 @@ class Classifier:
     profiles: Mapping[str, Profile]
     vectors: NDArray[np.int8]
     weights: Mapping[str, float] = field(default_factory=dict)
-    kind_weights: Sequence[Sequence[float]] = ()
-    """For each of KINDS, the weights of the word's own vector."""
 
     def profile(self, sense: Sense) -> Profile:
         """A sense added since training has only its key phrases and cues to go on."""
@@ -164,39 +162,24 @@ class Classifier:
 
     def _similarities(self, reading: Reading, sense: Sense, profile: Profile) -> Features:
         start, end = profile.rows
-        cues = 3 + len(sense.examples)
-        if end - start <= cues:
+        if start == end:
             return {}
         # Tenths, so that the penalty on large weights treats them like the other features.
         word, context, *_ = near = reading.vectors @ self.vectors[start:end].T.astype(np.float32) * 10 / VECTOR_SCALE
         return {
-            "word to uses": word[0],
-            "word to contexts": word[1],
-            "word to gloss": word[2],
-            "word to example": word[3:cues].max(),
-            "word to cue": word[cues:].max(),
-            "word to cues": word[cues:].mean(),
-            "context to uses": context[0],
-            "context to contexts": context[1],
-            "context to gloss": context[2],
-            "context to cues": context[cues:].mean(),
-            "neighbour to cue": near[2:, cues:].max(initial=0),
+            "word to description": word[0],
+            "word to uses": word[1],
+            "context to contexts": context[2],
+            "context to gloss": context[3],
+            "context to cues": context[4:].sum() / max(len(context[4:]), 1),
+            "neighbour to cue": near[2:, 4:].max(initial=0),
         }
 
     def scores(self, reading: Reading) -> NDArray[np.float64]:
         """The log odds of each sense, from the sentence alone."""
-        scores = np.array(
+        return np.array(
             [sum(self.weights.get(name, 0) * value for name, value in row.items()) for row in self.features(reading)]
         )
-        scores += kind_shares(reading.use) @ (np.array(self.kind_weights) @ reading.vectors[0])
-        return scores
-
-
-def kind_shares(use: Use) -> NDArray[np.float64]:
-    """A row for each sense, and a column for each of KINDS."""
-    flags = np.array([[kind in sense.parts_of_speech for kind in KINDS] for sense in use.senses], float)
-    shares: NDArray[np.float64] = flags / flags.sum(1, keepdims=True)
-    return shares
 
 
 def _grammar(reading: Reading, sense: Sense) -> Iterator[tuple[str, float]]:
@@ -233,4 +216,4 @@ def classifier(language: str) -> Classifier:
     path = classifier_path(language)
     stored = json.loads(path.read_text(encoding="utf-8"))
     profiles = {name: Profile(**profile) for name, profile in stored["profiles"].items()}
-    return Classifier(profiles, np.load(path.with_suffix(".npy")), stored["weights"], stored["kind_weights"])
+    return Classifier(profiles, np.load(path.with_suffix(".npy")), stored["weights"])

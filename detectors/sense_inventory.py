@@ -37,6 +37,11 @@ class Sense:
     def name(self) -> str:
         return f"{self.word}: {self.gloss}"
 
+    @property
+    def description(self) -> str:
+        """What the encoder reads in place of a dictionary's definition."""
+        return f"{self.name}; {' '.join(self.cues[:10])}"
+
 
 @dataclass(frozen=True)
 class Use:

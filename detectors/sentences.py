@@ -7,13 +7,15 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from s2s.text.knowledge import table_rows
+from s2s.text.knowledge import knowledge, table_rows
 from s2s.text.lexicon import names
 from s2s.text.tokens import WordSpan
-from s2s.translation.corpus import corpus_rows, held_out_rows
+from s2s.translation.corpus import corpus_files, corpus_rows, held_out_rows, read_rows
 
 VARIETIES = {"en": ("en",), "ar": ("ar", "acm")}
 _MARKS = ".,?!،؟"
+_CONVERSATIONS = ("mts_dialog_medical", "primock57_medical", "sgd_user", "tatoeba_en", "topical_chat")
+_DOCUMENT = 100  # lines in a row stand for a document, since most sources do not mark theirs
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,40 @@ class Line:
 def is_held_out(key: str) -> bool:
     """Three in ten of all sentences, names and speakers are kept for measuring."""
     return zlib.crc32(key.encode()) % 10 < 3
+
+
+def split_sentences(text: str) -> list[str]:
+    return re.split(r"(?<!\b[DMS][rst]\.)(?<!Mrs\.)(?<=\w\w[.?!؟]) +", text.strip())
+
+
+def documents(data: Path, part: str) -> dict[str, list[str]]:
+    """By source: the `train`, `dev` or `test` lines of English conversation and of our corpus, split by document."""
+    parts = _documents(data)
+    seen = set() if part == "train" else {line for lines in parts["train"].values() for line in lines}
+    return {source: [line for line in lines if line not in seen] for source, lines in parts[part].items()}
+
+
+@cache
+def _documents(data: Path) -> dict[str, dict[str, dict[str, None]]]:
+    found = [
+        ("corpus", f"{path.parent.name}/{path.name}", [row.text["en"] for row in read_rows(path)])
+        for path in corpus_files()
+    ]
+    for source in _CONVERSATIONS:
+        lines = [row["text"] for row in table_rows(data / "conversation" / f"{source}.tsv")]
+        found += [(source, f"{source} {at}", lines[at : at + _DOCUMENT]) for at in range(0, len(lines), _DOCUMENT)]
+    parts: dict[str, dict[str, dict[str, None]]] = {"train": {}, "dev": {}, "test": {}}
+    for source, name, lines in found:
+        held_out = is_held_out(name) and is_held_out(name[::-1])
+        part = ("dev" if is_held_out(f"dev {name}") else "test") if held_out else "train"
+        parts[part].setdefault(source, {}).update(dict.fromkeys(lines))
+    return parts
+
+
+def short_answers(language: str, *, calibrating: bool) -> list[str]:
+    """Complete, though they are no sentences. One in three is for calibrating."""
+    answers = knowledge(language, "speech-detectors")["short_answers"].split("|")
+    return [answer.strip() + "." for at, answer in enumerate(answers) if (at % 3 == 0) == calibrating]
 
 
 @cache
@@ -52,6 +88,15 @@ def public_sentences(data: Path, language: str, held_out: bool) -> list[str]:
         rows = table_rows(data / "parallel" / "tatoeba-train.tsv")
         found = {row["ar"] for row in rows if not re.search(r" [A-Z][a-z]|^(Tom|Mary|Sami|Layla|Fadil)", row["en"])}
     return sorted(text for text in found if len(text.split()) <= 16 and is_held_out(text) == held_out)
+
+
+def unseen_sentences(data: Path, language: str) -> list[str]:
+    """Ordinary ones for calibrating, which in English the encoder has not seen."""
+    if language != "en":
+        return [*public_sentences(data, language, False), *corpus_sentences(language, False)]
+    lines = documents(data, "dev")
+    found = (*lines["corpus"], *lines["mts_dialog_medical"], *lines["tatoeba_en"][:1500])
+    return [text for text in found if re.fullmatch(r"(I|The|We|You|He|She|It|Is|Do|How|Wh\w+|My)\b[^A-Z]+", text)]
 
 
 @cache

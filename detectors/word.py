@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import groupby
 
 from s2s.dialogue.bridge import Bridge
+from s2s.dialogue.context import encoded
 from s2s.dialogue.findings import Choice, Finding
 from s2s.text.facts import facts_in, is_guarded
 from s2s.text.tokens import WordSpan
 
 from .close_words import candidates
-from .clues import clues, hearing, sentence_places, surprisals
+from .clues import clues, hearing, misfit, sentence_places, surprisals
 from .logistic import TYPED, Features, calibrated, models
 from .name import name_chances
 
@@ -131,7 +132,18 @@ def misheard_features(bridge: Bridge) -> Iterator[Features]:
                 "last": at == len(all_clues) - 1,
                 "letters": min(len(clue.bare), 12) / 5,
             }
+            found |= _fit_features(bridge, at) if bridge.language == "en" else {}
             yield hearing(bridge, at) | {name: float(value) for name, value in found.items()}
+
+
+def _fit_features(bridge: Bridge, at: int) -> Features:
+    own, others = misfit(bridge, at), range(max(at - 1, 0), min(at + 2, len(bridge.words)))
+    return {
+        "misfit": own,
+        "clear misfit": max(own + 0.5, 0.0),
+        "misfit beside": max((misfit(bridge, other) for other in others if other != at), default=-2.0),
+        "name": max(bridge.once(encoded).log_odds("name", at), -6.0) / 6,
+    }
 
 
 def dropped_features(bridge: Bridge, at: int) -> Features:

@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--detectors", nargs="*", metavar="NAME", help="also train these detectors, or all (needs --data)"
     )
+    parser.add_argument(
+        "--encoder", type=float, metavar="MINUTES", help="also fine-tune the encoder, then all detectors (needs --data)"
+    )
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="the public data described in docs/training.md")
 
 
@@ -31,14 +34,19 @@ def run(args: argparse.Namespace) -> int:
         return _check()
     if args.data and not (args.data / "parallel").is_dir():
         raise InputError(f"{args.data} is not the public data: it has no folder named parallel.")
-    if args.editor is not None and not (args.data and args.editor > 0):
-        raise InputError("--editor needs a number of minutes above zero, and --data.")
+    for option, minutes in (("--editor", args.editor), ("--encoder", args.encoder)):
+        if minutes is not None and not (args.data and minutes > 0):
+            raise InputError(f"{option} needs a number of minutes above zero, and --data.")
     if args.detectors is not None and not args.data:
         raise InputError("--detectors needs --data.")
     trainers = {point.name: point for point in entry_points(group="s2s.trainers")}
     if unknown := set(args.detectors or ()) - set(trainers):
         raise InputError(f"Unknown detector {min(unknown)!r}: use {', '.join(trainers)}.")
-    for package, needed in (("sacrebleu", args.tune), ("torch", args.editor)):
+    for package, needed in (
+        ("sacrebleu", args.tune),
+        ("torch", args.editor or args.encoder),
+        ("transformers", args.encoder),
+    ):
         if needed and not find_spec(package):
             raise S2SError(f'This needs {package}. In the checkout, run: pip install ".[train]"')
     notice(f"The tables are in {compile_tables(again=True)}.")
@@ -46,7 +54,11 @@ def run(args: argparse.Namespace) -> int:
         from s2s.training.translator import retrain_translator
 
         retrain_translator(args.data, tune=args.tune, editor_minutes=args.editor, checkpoint=args.checkpoint)
-    for name in () if args.detectors is None else args.detectors or trainers:
+    if args.encoder:
+        from s2s.detectors.encoder_training import train_encoder
+
+        train_encoder(args.data, args.encoder)
+    for name in trainers if args.encoder or args.detectors == [] else args.detectors or ():
         notice(f"Training the {name} detector.")
         trainers[name].load()(args.data)
     return 0

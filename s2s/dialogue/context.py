@@ -1,9 +1,9 @@
 """Work that several detectors share, through `Bridge.once`."""
 
 from s2s.dialogue.bridge import Bridge
-from s2s.text.encoder import Vectors, load_encoder
+from s2s.text.encoder import Encoded, load_encoder
 
 
-def word_vectors(bridge: Bridge) -> Vectors:
-    """A contextual vector for each word of an English utterance."""
-    return load_encoder().word_vectors([word.text for word in bridge.words])
+def encoded(bridge: Bridge) -> Encoded:
+    """What the encoder makes of each word of an English utterance."""
+    return load_encoder().read([word.text for word in bridge.words])

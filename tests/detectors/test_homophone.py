@@ -1,7 +1,6 @@
 import pytest
 
-from s2s.detectors.homophone import detect
-from s2s.detectors.homophone_model import context_of, glosses, load_homophones
+from s2s.detectors.homophone import classes, detect, glosses
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.recognition.hypothesis import Hypothesis
 
@@ -12,15 +11,9 @@ def found(translator):
 
 
 def test_the_words_of_each_class_have_different_glosses():
-    classes = load_homophones().classes
-    assert len(classes) >= 300
-    assert ["heal", "heel"] in [[word for word in members if word.isalpha()] for members in classes]
-    assert all(len({glosses()[word] for word in members}) == len(members) > 1 for members in classes)
-
-
-def test_the_word_itself_is_hidden_from_the_model(vocabulary):
-    one, other = (context_of(["my", word, "hurts"], 1, vocabulary) for word in ("heel", "heal"))
-    assert (one.grammar.tolist(), one.topic.tolist()) == (other.grammar.tolist(), other.topic.tolist())
+    assert len(classes()) >= 300
+    assert ["heal", "heel"] in [[word for word in members if word.isalpha()] for members in classes()]
+    assert all(len({glosses()[word] for word in members}) == len(members) > 1 for members in classes())
 
 
 @pytest.mark.parametrize(
@@ -31,6 +24,7 @@ def test_the_word_itself_is_hidden_from_the_model(vocabulary):
         ("Give me a peace of paper.", "piece"),
         ("Have you lost any wait?", "weight"),
         ("I have a soar throat.", "sore"),
+        ("We need ten bags of flower.", "flour"),
     ],
 )
 def test_the_word_that_fits_is_offered_first(found, text, meant):

@@ -41,7 +41,7 @@ def test_every_idiom_matches_its_own_wording_and_has_a_paraphrase_in_known_words
     [
         ("He spilled the beans.", "He told the secret"),
         ("She spills the beans.", "She tells the secret"),
-        ("They have thrown in the towel.", "They have given up"),
+        ("They have thrown in the towel.", "They have stopped trying"),
         ("He has already hit the sack.", "He has already gone to bed"),
         ("He hit the sack.", "He went to bed"),
         ("Did he hit the sack?", "Did he go to bed"),
@@ -55,7 +55,7 @@ def test_every_idiom_matches_its_own_wording_and_has_a_paraphrase_in_known_words
         ("It's killing me.", "it hurts me a lot"),
         ("I didn't sleep a wink.", "I didn't sleep at all"),
         ("Two rules of thumb", "Two general rules"),
-        ("We footed the medical bill.", "We paid"),
+        ("We footed the medical bill.", "We paid the cost"),
     ],
 )
 def test_the_paraphrase_is_inflected_alike_and_carries_the_slots(said, plain):

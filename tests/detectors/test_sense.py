@@ -3,8 +3,8 @@ import pytest
 from s2s.detectors.sense import detect
 from s2s.detectors.sense_classifier import classifier
 from s2s.detectors.sense_inventory import KEY_WITH_CONTENT, inventory, key_phrase_strength, uses
+from s2s.detectors.sense_labels import typed, use_of
 from s2s.detectors.sense_partition import Instance, partition
-from s2s.detectors.sense_training import typed, use_of
 from s2s.dialogue.conversation import Conversation
 from s2s.strategies.sense import sense
 

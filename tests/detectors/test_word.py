@@ -49,7 +49,7 @@ def test_a_doubtful_function_word_is_not_worth_a_question():
 
 
 def test_a_plain_mishearing_is_repaired_and_said_back():
-    reply = talk().take(heard("اتصل بسيارة الإسحاف الآن", {"الإسحاف": 0.1}, "ar"))
+    reply = talk().take(heard("اتصل بسيارة الإسحاف الآن", {"الإسحاف": 0.1}, "ar", (Alternative("الإسعاف", 0.3),)))
     assert (reply.kind, reply.source) == ("translation", "اتصل بسيارة الإسعاف الآن")
     assert "الإسعاف" in reply.echo
 
