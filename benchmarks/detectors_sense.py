@@ -29,6 +29,7 @@ from s2s.translation.corpus import held_out_rows
 from s2s.translation.loading import built_in_translator
 
 SEMCOR_SAMPLE = 1000
+CONSTRAINED_SAMPLE = 200
 DIRECTIONS = {"English to Standard": ("en", "ar"), "English to Iraqi": ("en", "acm"), "Arabic": ("ar", "en")}
 _WORDNET_KINDS = {"noun": ("n", "noun"), "verb": ("v", "verb"), "adj": ("a", "adjective"), "adv": ("r", "other")}
 
@@ -61,14 +62,14 @@ def _shows(sense: Sense, bridge: Bridge) -> bool:
 
 def _held_out(name: str, language: str, to: str) -> Iterator[Row]:
     """One sentence for each sense, so rare senses count as much as common ones."""
-    right, free, held = [], [], []
-    for sense in (sense for senses in inventory(language).values() for sense in senses):
-        bridge = typed(sense.held_out, language, to)
-        if use := use_of(sense, bridge):
-            right.append(verdict_on(use, bridge).best is sense)
-            free.append(_shows(sense, bridge))
-            bridge.constrain(HasSense(use.span, classifier(language).renderings(sense, to)))
-            held.append(_shows(sense, bridge))
+    bridges = ((each, typed(each.held_out, language, to)) for senses in inventory(language).values() for each in senses)
+    cases = [(sense, use, bridge) for sense, bridge in bridges if (use := use_of(sense, bridge))]
+    right = [verdict_on(use, bridge).best is sense for sense, use, bridge in cases]
+    free, held = [], []
+    for sense, use, bridge in random.Random(0).sample(cases, min(CONSTRAINED_SAMPLE, len(cases))):
+        free.append(_shows(sense, bridge))
+        bridge.constrain(HasSense(use.span, classifier(language).renderings(sense, to)))
+        held.append(_shows(sense, bridge))
     size = f"{len(right)} held-out sentences, {len(inventory(language))} words"
     yield f"Sense, {name}: % right on {size}", "94" if language == "en" else "-", share(right)
     yield (

@@ -22,7 +22,7 @@ from s2s.translation.tables import load_tables
 Row = tuple[str, str, str]
 # The two operating points for the paper's measures. Each was set on text that is not measured here.
 FIGURATIVE = 3.0  # log odds
-CORRECTED = -2.0  # log odds of a rival
+CORRECTED = -1.25  # log odds of a rival
 SLOTS = 3000  # that are measured, at random
 FIGURATIVE_STEP = 3  # one figurative use in so many is measured, and every literal one
 MOST_FOR_A_WORD = 10  # slots, in the figures that weigh rare words like common ones
@@ -86,8 +86,8 @@ def _outcomes(slot: Slot, random: Random) -> tuple[bool, ...]:
     return (
         fixing.rivals[0] == word and fixing.log_odds[0] > CORRECTED,
         doubting.log_odds[0] > CORRECTED,
-        fixing.log_odds[0] > 0,
-        doubting.log_odds[0] > 0,
+        fixing.log_odds[0] > homophone.LIKELY,
+        doubting.log_odds[0] > homophone.LIKELY,
         homophone.is_overwhelming(doubting, load_tables().vocabulary),
     )
 

@@ -101,7 +101,8 @@ def _losses(network: Network, original: Any, batch: Batch) -> Tensor:
 def fine_tuned(bert: Any, tokenizer: Any, lessons: Lessons, minutes: float) -> Network:
     torch.manual_seed(0)
     device = "cuda" if torch.cuda.is_available() else "cpu"
-    original, network = copy.deepcopy(bert).to(device).eval(), Network(bert).to(device).train()
+    original, network = copy.deepcopy(bert).to(device).eval(), Network(bert)
+    network.to(device).train()
     optimizer = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.03, fused=True)
     workers = max((os.cpu_count() or 1) - 2, 1)
     batches = torch.utils.data.DataLoader(_Batches(lessons, tokenizer), batch_size=None, num_workers=workers)

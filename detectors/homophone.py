@@ -22,7 +22,8 @@ from .logistic import Features, chance_of, models
 
 _WORTH_TRYING = -4.0  # the encoder's log odds against a word, from which its rivals are read in its place
 _MOST_TRIED = 8  # words of one utterance
-_OVERWHELMING = 3.0  # the log odds against the written spelling at which it is repaired unasked
+LIKELY = -0.8  # the log odds from which a rival is worth a question
+_OVERWHELMING = 4.0  # the log odds against the written spelling at which it is repaired unasked
 # One word with its marks. A capital in mid-sentence may start a name.
 _FIRST_WORD = re.compile(r"\w[a-z'’]*[.,?!]*")
 _LATER_WORD = re.compile(r"([a-z\d]|I['’])[a-z'’]*[.,?!]*")
@@ -52,7 +53,7 @@ def detect(bridge: Bridge) -> Iterator[Finding]:
     for at in sorted(suspects[:_MOST_TRIED]):
         heard = spellings[at]
         doubt = weighed(heard, fits_of(words, at, [heard, *rivals()[heard]]))
-        if doubt.log_odds[0] > 0:
+        if doubt.log_odds[0] > LIKELY:
             yield Finding(
                 "homophone",
                 WordSpan(at, at + 1),

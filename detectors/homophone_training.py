@@ -17,7 +17,7 @@ from .sounds import Sound, pronunciations
 Slot = tuple[list[str], int, str]
 """The words of a text, the place of a homophone among them, and its spelling."""
 _MOST_SLOTS = 6  # of one word, so that a word is not doubted merely for being rare
-_PRIOR = 0.05  # that a homophone is written wrong
+_PRIOR = 0.1  # that a homophone is written wrong
 
 
 def train(data: Path) -> None:

@@ -78,7 +78,7 @@ def doubts(bridge: Bridge) -> Iterator[Doubt]:
         heard = [*before, word.text, *after]
         is_fact = bool(_facts([word.text], bridge)) and differ(heard, [*before, "x", *after], bridge)
         rivals = [each for each in word.alternatives if differ(heard, [*before, *each.text.split(), *after], bridge)]
-        if all(_is_reworded(bridge, at, each.text) for each in rivals) if rivals else not is_fact:
+        if not is_fact and not rivals:
             continue
         clue, share = bridge.once(clues)[at], sum(each.probability for each in rivals)
         twin = [twins[clue.bare]] if clue.bare in twins else []
@@ -92,19 +92,6 @@ def doubts(bridge: Bridge) -> Iterator[Doubt]:
             "has a twin": float(bool(twin)),
         }
         yield Doubt(at, list(dict.fromkeys([*(each.text for each in rivals if each.text), *twin])), features)
-
-
-def _is_reworded(bridge: Bridge, at: int, text: str) -> bool:
-    """Whether this reading and a neighbour's say the same facts between them: "was not" and "wasn't"."""
-    places = range(max(at - _CONTEXT, 0), min(at + 1 + _CONTEXT, len(bridge.words)))
-    heard = {place: bridge.words[place].text for place in places}
-    readings = (
-        heard | {at: text, place: each.text}
-        for place in (at - 1, at + 1)
-        if place in heard
-        for each in bridge.words[place].alternatives
-    )
-    return any(not differ([*heard.values()], " ".join(each.values()).split(), bridge) for each in readings)
 
 
 def differ(one: Sequence[str], other: Sequence[str], bridge: Bridge) -> bool:

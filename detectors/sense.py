@@ -15,7 +15,7 @@ from .sense_classifier import Reading, classifier, reading_of, softmax
 from .sense_inventory import Sense, Use, cue_count, is_content, token_texts, uses
 
 AGREED, LIKELY, OPEN = "agreed", "likely", "open"
-"""The causes: two sources agree, or the classifier is certain, against the translator; one sense is worth confirming; none is."""
+"""The causes: the sense is sure against the translator; one sense is worth confirming; none is."""
 _SURE, _SURE_WHEN_SHORT = 0.8, 0.9  # the least chance at which the classifier has an opinion
 _CERTAIN = 0.95  # the chance at which it needs no second source, for a word that is not dangerous
 _MILD = 0.5  # the weight of a doubt that is not dangerous
