@@ -33,7 +33,7 @@ from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import table_rows
 from s2s.text.writing import written
 from s2s.translation.corpus import held_out_rows
-from s2s.translation.loading import load_translator
+from s2s.translation.loading import built_in_translator
 from s2s.translation.reranking import Contest
 from s2s.translation.translator import Translator
 
@@ -128,7 +128,7 @@ def word_rows(whole: Heard) -> Iterator[Row]:
 
 def target_word_rows(data: Path, language: str) -> Iterator[Row]:
     """A word is right if the reference has its root, and taken for right if its confidence is above a half."""
-    to, vocabulary = "ar" if language == "en" else "en", load_translator().tables.vocabulary
+    to, vocabulary = "ar" if language == "en" else "en", built_in_translator().tables.vocabulary
 
     def root(text: str) -> str:
         return vocabulary.root(max((each.text for each in vocabulary.tokens([text], to)), key=len, default=""), to)
@@ -182,12 +182,12 @@ class Faulty(Translator):
     """The real translator, with a fault planted in the candidate that it chose."""
 
     def __init__(self, plant: Callable[[Contest], Contest | None]) -> None:
-        real = load_translator()
+        real = built_in_translator()
         super().__init__(real.tables, real.weights, real.editor)
         self.plant, self.planted = plant, False
 
     def contest(self, *arguments) -> Contest:
-        contest = load_translator().contest(*arguments)
+        contest = built_in_translator().contest(*arguments)
         best = contest.candidates[self.ranked(contest, 1)[0][0]]
         contest = replace(contest, candidates=[best], opinions=())
         faulty = None if self.planted else self.plant(contest)

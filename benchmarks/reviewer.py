@@ -9,7 +9,7 @@ from time import process_time
 from uuid import uuid4
 
 from rapidfuzz.distance import Levenshtein
-from recognition import normalised
+from speech_sets import normalised
 
 from s2s.audio.files import read_clip
 from s2s.detectors.sentences import is_held_out

@@ -13,8 +13,8 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from rapidfuzz.distance import Levenshtein
-from recognition import normalised
 from scoring import with_interval
+from speech_sets import normalised
 
 from s2s.audio.splice import joined
 from s2s.catalogue.store import Store

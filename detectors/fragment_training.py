@@ -13,7 +13,7 @@ from s2s.audio.energy import STEP, levels
 from s2s.dialogue.bridge import Bridge
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.recognition.pauses import speech_stretches
-from s2s.translation.loading import load_translator
+from s2s.translation.loading import built_in_translator
 
 from .clip_edges import edge_features
 from .clues import clues, is_mark
@@ -62,7 +62,7 @@ def _trimmed(clip: Clip, random: Random) -> Clip:
 
 
 def text_models(data: Path, language: str) -> dict[str, Model]:
-    random, vocabulary = Random(0), load_translator().tables.vocabulary
+    random, vocabulary = Random(0), built_in_translator().tables.vocabulary
     texts = [*corpus_sentences(language, False), *public_sentences(data, language, False)]
     sentences = [part.split() for text in texts for part in split_sentences(text)]
     answers = [text.split() for text in short_answers(language, calibrating=False)]

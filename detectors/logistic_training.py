@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from s2s.dialogue.bridge import Bridge, Memory
 from s2s.recognition.hypothesis import Hypothesis
-from s2s.translation.loading import load_translator
+from s2s.translation.loading import built_in_translator
 
 from .logistic import ANY_ENGINE, Features, Model, logit, models, models_path
 from .recordings import Recording, Take
@@ -66,7 +66,7 @@ def _plain(hypothesis: Hypothesis) -> Hypothesis:
 
 
 def bridge_for(hypothesis: Hypothesis) -> Bridge:
-    return Bridge(hypothesis, "ar" if hypothesis.language == "en" else "en", "man", load_translator(), Memory())
+    return Bridge(hypothesis, "ar" if hypothesis.language == "en" else "en", "man", built_in_translator(), Memory())
 
 
 def store(task: str, language: str, trained: Mapping[str, Model]) -> None:

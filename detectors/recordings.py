@@ -21,7 +21,7 @@ from s2s.text.tokens import WordSpan
 
 from .sentences import Line, field_sentences, is_held_out, public_sentences, with_unseen_name
 
-MADE_CLIPS = 1000
+MADE_CLIPS = 2600
 _VOICES = {
     ("en", False): ["en_US-ljspeech-medium"] * 3 + ["espeak-en"],
     ("en", True): ["en_GB-cori-high"],
@@ -58,7 +58,7 @@ Recording = tuple[Take, Hypothesis]
 
 @cache
 def recordings(data: Path) -> list[Recording]:
-    """The first run takes about two seconds a clip."""
+    """The first run takes about a third of a second a clip."""
     real = [_cached(path.stem, partial(_real_clip, take, path)) for take, path in _real_takes(data)]
     return real + [_cached(f"made-{number}", partial(_made_clip, data, number)) for number in range(MADE_CLIPS)]
 

@@ -53,25 +53,6 @@ def _install_piper(entry: Entry, source: Path, target: Path) -> None:
     shutil.copyfile(config, target / "voice.onnx.json")
 
 
-def _install_encoder(entry: Entry, source: Path, target: Path) -> None:
-    for file in map(Path, entry.files):
-        # An installed copy from another machine has no sub-folders.
-        found = next((path for path in (source / file, source / file.name) if path.is_file()), None)
-        if not found:
-            raise ModelError(f"{source} is not {entry.repository}: it has no {file}.")
-        shutil.copyfile(found, target / file.name)
-
-
-def _check_encoder(entry: Entry, folder: Path) -> None:
-    from s2s.text.encoder import Encoder
-
-    sentence, alike, unlike = map(
-        Encoder(folder).sentence_vector, (entry.check.sentence, entry.settings["alike"], entry.settings["unlike"])
-    )
-    if not sentence @ alike > sentence @ unlike + 0.3:
-        raise ModelError(f"{entry.name} failed its check, so it is not used: it cannot tell sentences apart.")
-
-
 def _install_opus(entry: Entry, source: Path, target: Path) -> None:
     from s2s.catalogue.marian_conversion import convert
 
@@ -118,7 +99,6 @@ KINDS = {
     "whisper": Kind(_check_recognizer, _install_whisper, _WHISPER_FILES),
     "vosk": Kind(_check_recognizer, _install_vosk),
     "piper": Kind(_check_voice, _install_piper, ("voice.onnx", "voice.onnx.json")),
-    "encoder": Kind(_check_encoder, _install_encoder, ("model_quantized.onnx", "tokenizer.json")),
     "built-in": Kind(_check_built_in),
     "opus": Kind(_check_opus, _install_opus, ("model.bin", "source.spm", "target.spm")),
     "mbrola": Kind(_check_voice, missing=_missing_for_mbrola),

@@ -42,14 +42,11 @@ def run(args: argparse.Namespace) -> int:
     trainers = {point.name: point for point in entry_points(group="s2s.trainers")}
     if unknown := set(args.detectors or ()) - set(trainers):
         raise InputError(f"Unknown detector {min(unknown)!r}: use {', '.join(trainers)}.")
-    for package, needed in (
-        ("sacrebleu", args.tune),
-        ("torch", args.editor or args.encoder),
-        ("transformers", args.encoder),
-    ):
+    for package, needed in (("torch", args.editor or args.encoder), ("transformers", args.encoder)):
         if needed and not find_spec(package):
             raise S2SError(f'This needs {package}. In the checkout, run: pip install ".[train]"')
-    notice(f"The tables are in {compile_tables(again=True)}.")
+    only_tables = not (args.tune or args.editor or args.encoder) and args.detectors is None
+    notice(f"The tables are in {compile_tables(again=only_tables)}.")
     if args.tune or args.editor:
         from s2s.training.translator import retrain_translator
 

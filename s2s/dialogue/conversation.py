@@ -21,6 +21,7 @@ from s2s.dialogue.ranking import policy
 from s2s.dialogue.recall import Delivery, Recall, command_notice, retraction
 from s2s.dialogue.replies import explanation, notice_reply, reply_for
 from s2s.dialogue.reply import Reply
+from s2s.dialogue.wrong_key import is_other_language, wrong_key_reply
 from s2s.errors import InputError
 from s2s.languages import LISTENERS, checked_language, checked_listener, side_of
 from s2s.learning.hints import learned_hints
@@ -152,6 +153,8 @@ class Conversation:
         language, side = hypothesis.language, side_of(hypothesis.language)
         usual = self.arabic if side == "en" else "en"
         bridge = self._bridge(hypothesis, to or usual, listener or self.listener, self._memory)
+        if is_other_language(hypothesis, self.recognize):
+            return wrong_key_reply(language, usual)
         if all(token.text in ",.?!" for token in bridge.tokens):
             return notice_reply("heard_nothing", language)
         if self._asks and (command := command_in(hypothesis.text, side)):

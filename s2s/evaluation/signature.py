@@ -19,7 +19,7 @@ from s2s.notices import notice
 
 
 def signature(items: Sequence[Item], to: str, speaker: str, *, text: bool, **settings: Any) -> dict[str, Any]:
-    roles = ["translation-ar", "translation-en", "context-en"]
+    roles = ["translation-ar", "translation-en"]
     roles += [] if text else sorted({f"recognition-{side_of(item.language)}" for item in items})
     if seen := len(list(overlaps(items))):
         notice(f"{seen} utterance(s) are nearly in the training text, which flatters the figures. --check lists them.")

@@ -36,6 +36,8 @@ class Hypothesis:
     audio: Clip | None = None
     engine: str = "typed"
     """Which recognizer made it. Confidence is calibrated per engine."""
+    other_language: float = 0.0
+    """The engine's probability that the speech is the other one of English and Arabic."""
 
     @classmethod
     def typed(cls, text: str, language: str) -> "Hypothesis":

@@ -1,7 +1,7 @@
 """The default recognizer. Whisper invents, loops and skips, so most of this is checking its work."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -18,13 +18,13 @@ from s2s.recognition.hypothesis import Hypothesis, Word
 from s2s.recognition.loops import looks_like_loop, up_to_first_repeat, without_echoes
 from s2s.recognition.pauses import pieces, quietest_moment, speech_stretches
 from s2s.recognition.voicing import has_voice
-from s2s.recognition.whisper_encoder import SILENT_ROWS, WINDOW, encode
+from s2s.recognition.whisper_encoder import SILENT_ROWS, encode
 from s2s.recognition.whisper_model import WhisperModel
 from s2s.recognition.whisper_revision import Revision
 
 LONGEST_PIECE = 13.0  # seconds; the cost of attention grows with the square of this
 SHORTEST_TO_HALVE = 4.0  # seconds
-SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said
+SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said; half that with no vowel
 QUIETEST_PEAK = 0.1  # of full scale; quieter sound is raised to this
 
 
@@ -34,6 +34,8 @@ class _Turn:
     stretches: Sequence[TimeSpan]
     language: str
     hints: Sequence[str]
+    other_language: list[float] = field(default_factory=list)
+    """From each search so far."""
 
 
 class WhisperRecognizer:
@@ -47,7 +49,7 @@ class WhisperRecognizer:
         turn = _Turn(sound, speech_stretches(sound), side_of(language), hints)
         spans = pieces(sound, turn.stretches, LONGEST_PIECE)
         words = tuple(word for piece in spans for word in self._hear_all_of(turn, piece))
-        return Hypothesis(words, language, clip, self.name)
+        return Hypothesis(words, language, clip, self.name, fmean(turn.other_language or [0]))
 
     def revise(self, hypothesis: Hypothesis, constraints: Sequence[Constraint]) -> Hypothesis:
         words, placed = imposed(hypothesis.words, constraints)
@@ -96,9 +98,10 @@ class WhisperRecognizer:
 
     def _hear(self, turn: _Turn, piece: TimeSpan) -> list[Word]:
         sound = _raised(turn.sound.cut(piece))
-        for silent_rows in (SILENT_ROWS, WINDOW):
+        for silent_rows in (SILENT_ROWS, 4 * SILENT_ROWS):
             encoding = encode(self._model.network, sound, silent_rows)
             search = self._model.search(encoding, turn.language, turn.hints)
+            turn.other_language.append(search.other_language)
             best = search.candidates[0]
             words = self._model.align(encoding, turn.language, best.tokens)
             # A loop grows sure of itself, so only its first round is evidence.
@@ -119,9 +122,10 @@ class WhisperRecognizer:
 
 def _is_invented(words: Sequence[Word], no_speech: float, sound: Clip) -> bool:
     """The more the model doubts that anyone spoke, the surer it must be of the words. With no vowel, much surer."""
-    if not words or no_speech < SURELY_SPEECH:
-        return not words
-    return fmean(word.confidence for word in words) < (no_speech**2 / 2 if has_voice(sound) else no_speech**0.5)
+    confidence = fmean([word.confidence for word in words] or [0])
+    if no_speech > SURELY_SPEECH and confidence < no_speech**2 / 2:
+        return True
+    return not words or (no_speech > SURELY_SPEECH / 2 and confidence < no_speech**0.5 and not has_voice(sound))
 
 
 def _raised(clip: Clip) -> Clip:

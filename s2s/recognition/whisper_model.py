@@ -42,6 +42,8 @@ class Search:
     """Best first."""
     no_speech: float
     """The model's probability that nobody spoke."""
+    other_language: float
+    """And that the speech is the other one of English and Arabic."""
 
 
 class WhisperModel:
@@ -76,7 +78,10 @@ class WhisperModel:
             Candidate(tokens := (*forced, *path.tokens), self._text(tokens), path.score, path.finished)
             for path in self._beam.best_paths(tree, first, longest, partial(self._is_best_spelling, {}))
         )
-        return Search(candidates, float(np.exp(opening[self._no_speech])))
+        own, other = (opening[self._special(side)] for side in (language, "ar" if language == "en" else "en"))
+        return Search(
+            candidates, float(np.exp(opening[self._no_speech])), float(np.exp(other - np.logaddexp(own, other)))
+        )
 
     def _is_best_spelling(self, best_for: dict[tuple[str, ...], float], path: Branch) -> bool:
         """Readings that differ only in case or punctuation would fill the beam, and hide those that differ in words."""

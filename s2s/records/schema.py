@@ -31,8 +31,6 @@ MIGRATIONS = (
             words TEXT NOT NULL, confidences TEXT NOT NULL)""",
         "CREATE INDEX turns_of_conversation ON turns (conversation)",
         "CREATE TABLE audio (turn INTEGER PRIMARY KEY REFERENCES turns ON DELETE CASCADE, flac BLOB NOT NULL)",
-    ),
-    (
         # One answer of a reviewer: the review columns that it replaced, its lessons' batch, and where it left things.
         """CREATE TABLE steps (
             id INTEGER PRIMARY KEY AUTOINCREMENT, turn INTEGER NOT NULL REFERENCES turns ON DELETE CASCADE,

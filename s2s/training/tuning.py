@@ -25,9 +25,9 @@ _ROUNDS, _LIST_LENGTH = 4, 40
 # Typed text has no posteriors, and chrF++ barely sees a verb of the wrong person, so these two are not tuned.
 # The language model's weight sets the scale.
 _FIXED = ("posterior", "disagreement", "language_model")
-# The editor's weight sets the scale. A dropped word costs little chrF++ and much meaning, so its weight is set higher
-# than tuning would put it.
-_FIXED_IN_RERANKER = ("editor", "dropped")
+# The editor's weight sets the scale. A dropped word or half a term costs little chrF++ and much meaning, so their
+# weights are set higher than tuning would put them.
+_FIXED_IN_RERANKER = ("editor", "dropped", "cut_short")
 
 
 class _Item(NamedTuple):
@@ -85,6 +85,9 @@ def tune_reranker(translator: Translator, rows: Sequence[Row]) -> None:
     for to in TARGETS:
         items, weights = _items(rows, to, translator), translator.weights[to]
         contests = [translator.contest(item.source, to, item.listener) for item in items]
+        # A sentence that is too long for the editor is not reranked.
+        items = [item for item, contest in zip(items, contests, strict=True) if contest.opinions]
+        contests = [contest for contest in contests if contest.opinions]
         statistics = [
             _statistics(contest, contest.candidates, item.reference)
             for contest, item in zip(contests, items, strict=True)

@@ -9,15 +9,20 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import sentencepiece
 
+from s2s.errors import ModelError
+from s2s.network.beam import Beam
+from s2s.network.tree import Network, Tree
 from s2s.text.tokens import PLACEHOLDERS, QUESTION
 from s2s.translation.decoder import Candidate
-from s2s.translation.neural import NeuralModel, Pieces
 
 MOST_PLACEHOLDERS = 5
 LONGEST_INPUT = 200  # pieces
 _LONGEST_SOURCE = 30  # tokens; it has seen hardly any longer sentence, and cuts them short
+PADDING, START, END = 0, 1, 2  # SentencePiece's <unk>, <s> and </s>
+_SIDE_BY_SIDE = 6
 _SEPARATOR = "<sep>"
 _WORD_START = "▁"
 CONTROLS = (
@@ -43,19 +48,20 @@ def editor_input(source: Sequence[str], draft: Sequence[str], to: str, listener:
 
 
 class Subwords:
+    """Tokens as numbered pieces."""
+
     def __init__(self, path: Path) -> None:
         model = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
-        self.vocabulary: list[str] = [model.id_to_piece(number) for number in range(len(model))] + list(CONTROLS)
-        self.of = lru_cache(200_000)(lambda token: [token] if token in CONTROLS else model.encode(token, out_type=str))
+        self.vocabulary: list[str] = model.id_to_piece(list(range(len(model)))) + list(CONTROLS)
+        controls = {token: [len(model) + at] for at, token in enumerate(CONTROLS)}
+        self.of = lru_cache(200_000)(lambda token: controls.get(token) or model.encode(token))
 
-    def pieces(self, tokens: Sequence[str]) -> Pieces:
+    def pieces(self, tokens: Sequence[str]) -> list[int]:
         return [piece for token in tokens for piece in self.of(token)]
 
-    @staticmethod
-    def tokens(pieces: Pieces) -> list[str]:
-        return (
-            "".join(f" {piece} " if piece in CONTROLS else piece for piece in pieces).replace(_WORD_START, " ").split()
-        )
+    def tokens(self, pieces: Sequence[int]) -> list[str]:
+        texts = (self.vocabulary[piece] for piece in pieces)
+        return "".join(f" {text} " if text in CONTROLS else text for text in texts).replace(_WORD_START, " ").split()
 
 
 class Opinion(NamedTuple):
@@ -71,37 +77,51 @@ class Opinion(NamedTuple):
 
 class Editor:
     def __init__(self, folder: Path) -> None:
-        self._model = NeuralModel(folder)
-        self._subwords = Subwords(folder / "subwords.model")
+        try:
+            self.network, self.subwords = Network(folder), Subwords(folder / "subwords.model")
+        except Exception as error:  # ONNX Runtime raises no narrower class
+            raise ModelError(f"The editor in {folder} cannot be loaded, so install s2s again: {error}") from error
 
     def reading(self, source: Sequence[str], draft: Candidate, to: str, listener: str) -> "Reading | None":
         """None for a sentence that is beyond the model."""
         if len(source) > _LONGEST_SOURCE or len(numbered(source)) > MOST_PLACEHOLDERS:
             return None
-        reading = Reading(self._model, self._subwords, source, draft, to, listener)
+        reading = Reading(self, source, draft, to, listener)
         return reading if len(reading.pieces) <= LONGEST_INPUT else None
+
+    def tree(self, inputs: Sequence[Sequence[int]]) -> Tree:
+        """The inputs are encoded side by side, each blind to the others."""
+        owners = np.repeat(np.arange(len(inputs)), [len(pieces) for pieces in inputs])
+        views = np.where(owners == np.arange(len(inputs))[:, None], 0, -np.inf).astype(np.float32)
+        positions = np.concatenate([np.arange(len(pieces), dtype=np.int64) for pieces in inputs])
+        given = {"tokens": np.concatenate(inputs, dtype=np.int64), "positions": positions, "bias": views[owners]}
+        return Tree(self.network, self.network.encode(given, views))
 
 
 class Reading:
     """The model, given one sentence."""
 
-    def __init__(
-        self, model: NeuralModel, subwords: Subwords, source: Sequence[str], draft: Candidate, to: str, listener: str
-    ) -> None:
-        self._model, self._subwords, self._to, self._listener = model, subwords, to, listener
+    def __init__(self, editor: Editor, source: Sequence[str], draft: Candidate, to: str, listener: str) -> None:
+        self._editor, self._subwords, self._to, self._listener = editor, editor.subwords, to, listener
         self._labels = numbered(source)
         self._source = [self._labels.get(at, token) for at, token in enumerate(source)]
         self.pieces = self._input(self._source, labelled(draft, self._labels), to)
 
-    def _input(self, source: Sequence[str], draft: Sequence[str], to: str) -> Pieces:
+    def _input(self, source: Sequence[str], draft: Sequence[str], to: str) -> list[int]:
         return self._subwords.pieces(editor_input(source, draft, to, self._listener))
+
+    def _output(self, tokens: Sequence[str]) -> list[int]:
+        return [START, *self._subwords.pieces(tokens)[:LONGEST_INPUT], END]
 
     def proposals(self, count: int) -> list[Candidate]:
         """Those that carry each placeholder once. Only the placeholders have links."""
         places = {label: at for at, label in self._labels.items()}
-        found = []
-        for pieces, _ in self._model.propose(self.pieces, count, min(len(self.pieces) + 8, LONGEST_INPUT)):
-            tokens = self._subwords.tokens(pieces)
+        allowed = np.zeros(len(self._subwords.vocabulary), np.float32)
+        allowed[[PADDING, START]] = -np.inf
+        tree, found = self._editor.tree([self.pieces]), []
+        longest = min(len(self.pieces) + 8, LONGEST_INPUT)
+        for path in Beam(count, allowed, END).best_paths(tree, tree.start([START], [0])[0], longest)[:count]:
+            tokens = self._subwords.tokens(path.tokens if path.finished else ())
             if tokens and sorted(token for token in tokens if token in CONTROLS) == sorted(places):
                 plain = tuple(token[:-1] if token in places else token for token in tokens)
                 found.append(Candidate(plain, tuple(places.get(token, -1) for token in tokens)))
@@ -110,16 +130,22 @@ class Reading:
     def opinions(self, candidates: Sequence[Candidate], variety: str) -> list[Opinion]:
         """`variety` is the source's language."""
         outputs = [labelled(candidate, self._labels) for candidate in candidates]
-        targets = [self._subwords.pieces(tokens)[: LONGEST_INPUT - 1] for tokens in outputs]
-        opening = [QUESTION] * (self._source[0] == QUESTION)
-        aided = self._model.score([self.pieces] * len(targets), targets)
-        unaided = self._model.score([self._input(self._source, (), self._to)] * len(targets), targets)
-        reversed_inputs = [self._input([*opening, *tokens], (), variety)[:LONGEST_INPUT] for tokens in outputs]
-        reverse = self._model.score(
-            reversed_inputs, [self._subwords.pieces(self._source[len(opening) :])] * len(targets)
+        forward = self._editor.tree([self.pieces, self._input(self._source, (), self._to)]).scored(
+            [(source, self._output(tokens)) for source in (0, 1) for tokens in outputs]
         )
+        opening = [QUESTION] * (self._source[0] == QUESTION)
+        inputs = [self._input([*opening, *tokens], (), variety)[:LONGEST_INPUT] for tokens in outputs]
+        original = self._output(self._source[len(opening) :])
+        # A few at a time, since attention costs the square of what is encoded together.
+        groups = (inputs[at : at + _SIDE_BY_SIDE] for at in range(0, len(inputs), _SIDE_BY_SIDE))
+        reverse = [
+            logs
+            for group in groups
+            for logs in self._editor.tree(group).scored([(at, original) for at in range(len(group))])
+        ]
         found = []
-        for tokens, logs, alone, back in zip(outputs, map(iter, aided), unaided, reverse, strict=True):
+        for tokens, aided, alone, back in zip(outputs, forward, forward[len(outputs) :], reverse, strict=False):
+            logs = iter(aided.tolist())
             by_token = [sum(islice(logs, len(self._subwords.of(token)))) for token in tokens]
-            found.append(Opinion([*by_token, sum(logs)], sum(alone), sum(back)))
+            found.append(Opinion([*by_token, sum(logs)], float(alone.sum()), float(back.sum())))
         return found

@@ -1,9 +1,6 @@
 """A neural translation model on CTranslate2: subword pieces in and out."""
 
-from collections.abc import Sequence
 from pathlib import Path
-
-import ctranslate2
 
 from s2s.errors import ModelError
 
@@ -11,7 +8,9 @@ Pieces = list[str]
 
 
 class NeuralModel:
-    def __init__(self, folder: Path, threads: int = 1) -> None:
+    def __init__(self, folder: Path, threads: int) -> None:
+        import ctranslate2  # slow to import, and most users never need it
+
         try:
             self._model = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=threads)
         except (RuntimeError, ValueError) as error:
@@ -29,7 +28,3 @@ class NeuralModel:
             return_scores=True,
         )[0]
         return [found for found in zip(result.hypotheses, result.scores, strict=True) if len(found[0]) < longest]
-
-    def score(self, sources: Sequence[Pieces], targets: Sequence[Pieces]) -> list[list[float]]:
-        """The log probability of each target piece, and last of ending there."""
-        return [result.log_probs for result in self._model.score_batch(sources, targets)]

@@ -106,3 +106,10 @@ def test_a_detector_that_fails_is_named_and_the_rest_go_on():
     assert reply.kind == "translation"
     assert "broken detector failed" in reply.degraded
     assert talk.say(DOUBTFUL, "en").kind == "question"
+
+
+def test_a_turn_on_the_wrong_key_is_not_translated_and_both_people_are_told(talk):
+    spoken = talk.hear(load_voice("en").speak("The doctor will come to the village in the morning."), "ar")
+    assert (spoken.kind, [line.language for line in spoken.lines]) == ("notice", ["ar", "en"])
+    assert "seems to be Arabic" in talk.say("أين الطبيب؟", "en").text
+    assert talk.say("أحتاج Panadol Extra", "ar").source
