@@ -25,9 +25,9 @@ _ROUNDS, _LIST_LENGTH = 4, 40
 # Typed text has no posteriors, and chrF++ barely sees a verb of the wrong person, so these two are not tuned.
 # The language model's weight sets the scale.
 _FIXED = ("posterior", "disagreement", "language_model")
-# The editor's weight sets the scale. A dropped word or half a term costs little chrF++ and much meaning, so their
-# weights are set higher than tuning would put them.
-_FIXED_IN_RERANKER = ("editor", "dropped", "cut_short")
+# The editor's weight sets the scale. A dropped word costs little chrF++ and much meaning, so its weight is set higher
+# than tuning would put it.
+_FIXED_IN_RERANKER = ("editor", "dropped")
 
 
 class _Item(NamedTuple):

@@ -22,7 +22,7 @@ from s2s.translation.tables import Tables
 
 RERANKER_FEATURES = (
     *("editor", "unaided", "reverse", "language_model", "words", "lexical_forward", "lexical_backward"),
-    *("dropped", "invented", "decoder", "consensus", "changed", "cut_short"),
+    *("dropped", "invented", "decoder", "consensus", "changed"),
 )
 CONFIDENCE_FEATURES = (
     "constant",
@@ -91,17 +91,6 @@ class Contest:
         """The source content tokens that nothing in the candidate stands for."""
         best = self._related(candidate).max(1, initial=0)
         return [at for at in self._content if best[at] < _RELATED]
-
-    def _cut_short(self, candidate: Candidate) -> int:
-        """How many of the draft's dictionary terms it has only a part of: "layer" for "layer of ground water"."""
-        side, root = side_of(self.to), self.tables.vocabulary.root
-        roots = {root(token, side) for token in candidate.tokens}
-        terms = (
-            {root(token, side) for token in option.tokens if is_content(token, side)}
-            for option in self.draft.derivation
-            if option.feature("from_lexicon")
-        )
-        return sum(bool(term & roots and term - roots) for term in terms)
 
     def links(self, candidate: Candidate) -> list[int]:
         """The source token behind each target token, or -1."""
@@ -188,7 +177,6 @@ class Contest:
                     -min(behind, _FURTHEST_BEHIND),
                     sum(expected[gram] - 0.5 for gram in grams[at]),
                     len(set(candidate.tokens) ^ set(self.draft.tokens)),
-                    self._cut_short(candidate),
                 )
             )
         return np.array(rows)

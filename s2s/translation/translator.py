@@ -24,6 +24,7 @@ from s2s.translation.result import Translation
 from s2s.translation.source import Source, prepared
 from s2s.translation.tables import Tables
 from s2s.translation.verb_context import addressed_forms
+from s2s.translation.whole_entries import stretched, with_whole_entries
 from s2s.translation.wording import worded
 
 Engine = Literal["default", "phrase", "neural"]
@@ -106,19 +107,22 @@ class Translator:
             return Contest(source, to, self.tables, drafts, drafts[0], ())
         demands = Demands.on(source, to, constraints, self.tables.vocabulary)
         fitting = {} if to == "en" else addressed_forms(to, listener)
-        proposed = (
-            replace(each, tokens=tuple(fitting.get(token, token) for token in each.tokens))
-            for each in reading.proposals(_NEURAL_CANDIDATES)
-        )
-        proposals = [found for each in proposed if (found := admitted(each, drafts[0], source, demands))]
-        proposals = [each for each in proposals if not adds_to_a_term(each, drafts[0], source)]
+        as_proposed: dict[tuple[str, ...], Candidate] = {}
+        proposals = []
+        for each in reading.proposals(_NEURAL_CANDIDATES):
+            each = replace(each, tokens=tuple(fitting.get(token, token) for token in each.tokens))
+            whole = with_whole_entries(each, drafts[0], source, self.tables.vocabulary)
+            if (found := admitted(whole, drafts[0], source, demands)) and not adds_to_a_term(found, drafts[0], source):
+                proposals.append(found)
+                as_proposed.setdefault(found.tokens, each if found.tokens == whole.tokens else found)
         drafts = [each for each in drafts if keeps_up_with(each, drafts[0], source, demands)]
         # Where both engines write the same, the one with a derivation is kept.
         both = (*proposals, *drafts) if self.engine == "default" or not proposals else proposals
         candidates = list({candidate.tokens: candidate for candidate in both}.values())
-        return Contest(
-            source, to, self.tables, candidates, drafts[0], reading.opinions(candidates, self._variety(source))
-        )
+        # The editor is not asked about the words that it left out of an entry, since it is sure to dislike them.
+        asked = [as_proposed.get(candidate.tokens, candidate) for candidate in candidates]
+        opinions = list(map(stretched, reading.opinions(asked, self._variety(source)), asked, candidates))
+        return Contest(source, to, self.tables, candidates, drafts[0], opinions)
 
     def _variety(self, source: Source) -> str:
         """Arabic may be either variety under either code, so the language models say which."""

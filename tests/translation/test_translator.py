@@ -134,3 +134,15 @@ def test_the_confusion_network_mends_a_word_but_never_a_side(translator):
 def test_arabic_into_arabic_is_refused(translator):
     with pytest.raises(InputError, match="one side must be English"):
         translated(translator, "نعم", "ar", "acm")
+
+
+def test_a_rare_word_keeps_every_word_of_its_entry(translator):
+    text = translator.translate(Hypothesis.typed("Unaccompanied women should wait here.", "en"), "ar").text
+    assert "غير" in text
+
+
+@pytest.mark.parametrize(("text", "unit"), [("Drink two litres.", "لتر"), ("Give him one teaspoon.", "صغير")])
+def test_a_unit_is_kept_however_it_is_spelt(translator, text, unit):
+    translation = translator.translate(Hypothesis.typed(text, "en"), "ar")
+    assert unit in translation.text
+    assert not translation.faults
