@@ -20,9 +20,13 @@ test: .venv/installed-test
 # DATA is the public data described in docs/training.md.
 bench: .venv/installed-bench
 	$(if $(DATA),,$(error Say where the public data is: make bench DATA=FOLDER))
-	$(BIN)/python benchmarks/recognition.py $(DATA)/speech
+	$(BIN)/python benchmarks/speed.py $(DATA)
 	$(BIN)/python benchmarks/translation.py $(DATA)
 	$(BIN)/python benchmarks/detectors.py $(DATA)
+	$(BIN)/python benchmarks/review.py $(DATA)
+	$(BIN)/python benchmarks/learning.py $(DATA)
+	$(BIN)/python benchmarks/bad_day.py $(DATA)
+	$(BIN)/python benchmarks/records.py
 
 .venv/pyvenv.cfg:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "s2s needs Python 3.11 or later: make PYTHON=python3.11")'

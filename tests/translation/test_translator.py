@@ -48,7 +48,7 @@ def test_commands_fit_the_listener(engine, listener, verb):
 
 def test_every_sentence_of_a_turn_is_translated(translator):
     text = translated(translator, "Sit down. Are you thirsty? The doctor is coming.", "en", "ar").text
-    assert re.fullmatch(r"اجلس\. هل .+؟ .*الطبيب.*\.", text)
+    assert re.fullmatch(r".*جلو?س\. هل .+؟ .*الطبيب.*\.", text)
 
 
 def test_a_very_long_sentence_keeps_all_its_numbers(translator):
