@@ -13,6 +13,13 @@ from s2s.notices import notice
 
 Engine = TypeVar("Engine")
 
+_stand_ins: dict[tuple[Path, str], str] = {}
+
+
+def stand_ins() -> list[str]:
+    """What was said for each role whose model has given way to another."""
+    return [message for (folder, _), message in _stand_ins.items() if folder == cache_folder()]
+
 
 class Loaded(Generic[Engine]):
     """Each model is loaded once, and a role keeps its engine for the life of the process, unless that fails."""
@@ -45,7 +52,8 @@ class Loaded(Generic[Engine]):
                 except ModelError:
                     continue
                 if engine not in self._failed:
-                    notice(f"{failure} Until then, {role} uses {entry.name}: {entry.quality}.")
+                    _stand_ins[key] = f"{failure} Until then, {role} uses {entry.name}: {entry.quality}."
+                    notice(_stand_ins[key])
                     self._by_role[key] = engine
                     return engine
         raise failure
@@ -59,6 +67,8 @@ class Loaded(Generic[Engine]):
                 try:
                     self._by_name[key] = self._open(entry, store.folder(entry))
                 except Exception as error:  # each library fails in its own way on a damaged file
+                    if isinstance(error.__cause__ or error, MemoryError):
+                        raise MemoryError from error
                     if damage := store.damage(entry):
                         raise ModelError(damage) from error
                     raise

@@ -9,7 +9,9 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
+import s2s.catalogue  # noqa: F401 (it turns off ONNX Runtime's telemetry before any command can import that)
 from s2s.errors import S2SError
+from s2s.faults import cause_of
 from s2s.notices import notice
 
 COMMANDS = {
@@ -55,16 +57,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status: int = import_module(f"s2s.commands.{args.command}").run(args)
         sys.stdout.flush()
-    except S2SError as error:
-        notice(f"s2s: {error}")
-        return 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
         # Whoever was reading has gone. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except OSError as error:
-        notice(f"s2s: {error.filename or 'Cannot go on'}: {error.strerror or error}.")
+    except (S2SError, OSError, MemoryError, ImportError) as error:
+        notice(f"s2s: {cause_of(error)}")
         return 1
     return status

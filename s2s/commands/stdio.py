@@ -1,9 +1,10 @@
 """`s2s talk --stdio`: one reply line for each request line."""
 
 import json
-import signal
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,26 +12,38 @@ from typing import Any
 from s2s.audio.files import write_clip
 from s2s.dialogue.conversation import Conversation
 from s2s.dialogue.reply import Reply
-from s2s.errors import InputError, S2SError
+from s2s.dialogue.startup import start_up
+from s2s.errors import InputError
+from s2s.faults import cause_of
 
 LONGEST_REQUEST = 64 * 1024  # bytes
 _FIELDS = ("from", "audio", "text", "to", "listener", "command")
 
 
 def serve(conversation: Conversation) -> None:
-    conversation.warm()
-    # Leave by the usual way, so that the recordings are removed.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    degraded = start_up(conversation)
     with TemporaryDirectory(prefix="s2s-") as folder:
-        _send({"kind": "ready", "keep": conversation.keep})
+        _send({"kind": "ready", "keep": conversation.keep} | ({"degraded": degraded} if degraded else {}))
         for number, line in enumerate(_lines(), 1):
             try:
                 reply = _reply(conversation, line)
-                path = Path(folder) / f"{number}.wav"
-                write_clip(path, reply.sound())
-                _send(reply.as_json() | {"audio": str(path)})
-            except S2SError as error:
-                _send(Reply("error", "en", str(error)).as_json() | {"audio": None})
+            except Exception as error:  # a fault in one turn, perhaps a plug-in's, must not end the conversation
+                _send(Reply("error", "en", cause_of(error)).as_json() | {"audio": None})
+            else:
+                _send(_with_sound(reply, Path(folder) / f"{number}.wav"))
+
+
+def _with_sound(reply: Reply, path: Path) -> dict[str, Any]:
+    """The words are given even when their sound cannot be made or written."""
+    try:
+        path.parent.mkdir(0o700, exist_ok=True)  # the system may clear old temporary folders during a long day
+        write_clip(path, reply.sound())
+    except Exception as error:
+        with suppress(OSError):
+            path.unlink()
+        degraded = f"{reply.degraded or ''} This reply has no sound. {cause_of(error)}".strip()
+        return replace(reply, degraded=degraded).as_json() | {"audio": None}
+    return reply.as_json() | {"audio": str(path)}
 
 
 def _send(reply: dict[str, Any]) -> None:

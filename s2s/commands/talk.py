@@ -2,6 +2,8 @@
 
 import argparse
 import os
+import signal
+import sys
 from dataclasses import replace
 
 from s2s.commands.options import add_conversation_options, conversation_for
@@ -42,6 +44,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    # Leave by the usual way, so that the terminal is put back and the recordings are removed.
+    for ending in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):
+        signal.signal(signal.Signals[ending], lambda number, _: sys.exit(128 + number))
     if args.devices:
         _list_devices()
     elif args.stdio:

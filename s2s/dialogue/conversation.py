@@ -130,10 +130,16 @@ class Conversation:
         return self.take(self.recognize(_turn_clip(audio), language), to, listener)
 
     def command(self, audio: Clip | str | PathLike[str], language: str) -> Reply:
-        """Speech that is known to be a command, such as by its key. It needs no prefix, and is never translated."""
-        side = side_of(language := checked_language(language))
-        heard = self._recognizer_for(language).recognize(_turn_clip(audio), language, hints=expected_commands(side))
-        return self._delivered(self._obey(command_in(heard.text, side, by_key=True) or "unknown", language), heard)
+        """Speech that is known to be a command, such as by its key. It needs no prefix, and is never translated.
+
+        One word is too little to tell a language by, so the other language is tried too.
+        """
+        clip, language, hearings = _turn_clip(audio), checked_language(language), []
+        for each in (language, self.arabic if language == "en" else "en"):
+            hearings.append(self._recognizer_for(each).recognize(clip, each, hints=expected_commands(side_of(each))))
+            if command := command_in(hearings[-1].text, side_of(each), by_key=True):
+                return self._delivered(self._obey(command, each), hearings[-1])
+        return self._delivered(self._obey("unknown", language), hearings[0])
 
     def recognize(self, clip: Clip, language: str) -> Hypothesis:
         """What this speaker said, favouring known names and expected answers. The conversation does not change."""

@@ -16,8 +16,8 @@ import numpy as np
 
 from s2s.audio.clip import Clip, Samples
 from s2s.audio.energy import STEP, levels
-from s2s.errors import ModelError
 from s2s.synthesis.conventions import conventions
+from s2s.synthesis.failures import VoiceError
 from s2s.synthesis.phonemes import Phoneme, Pronouncer, stressed
 
 WORDS_PER_MINUTE = 150
@@ -83,17 +83,17 @@ class _Library:
             self._calls = ctypes.CDLL(espeakng_loader.get_library_path(), mode=ctypes.RTLD_LOCAL)
             data = os.fsencode(espeakng_loader.get_data_path())
         except (OSError, RuntimeError) as error:
-            raise ModelError(f"Cannot load eSpeak NG: {error}") from error
+            raise VoiceError(f"Cannot load eSpeak NG: {error}") from error
         self.rate: int = self._calls.espeak_Initialize(_SYNCHRONOUS_OUTPUT, 0, data, _DO_NOT_EXIT)
         if self.rate <= 0:
-            raise ModelError(f"eSpeak NG cannot read its data in {os.fsdecode(data)}.")
+            raise VoiceError(f"eSpeak NG cannot read its data in {os.fsdecode(data)}.")
         self._blocks: list[bytes] = []
         self._callback = _Callback(self._collect)  # kept, since C holds a pointer to it
         self._calls.espeak_SetSynthCallback(self._callback)
 
     def say(self, voice: str, script: str, pace: float, *, phonemes: bool) -> bytes:
         if self._calls.espeak_SetVoiceByName(voice.encode()):
-            raise ModelError(f"eSpeak NG has no voice {voice!r}.")
+            raise VoiceError(f"eSpeak NG has no voice {voice!r}.")
         speed = round(WORDS_PER_MINUTE * pace * (PHONEME_PACE if phonemes else 1))
         self._calls.espeak_SetParameter(_RATE_PARAMETER, speed, 0)
         self._calls.espeak_SetParameter(_GAP_PARAMETER, PHONEME_GAP * phonemes, 0)
@@ -102,7 +102,7 @@ class _Library:
         text, flags = script.encode(), _UTF8_TEXT | _PHONEMES * phonemes
         size = ctypes.c_size_t(len(text) + 1)
         if code := self._calls.espeak_Synth(text, size, 0, _CHARACTER_POSITION, 0, flags, None, None):
-            raise ModelError(f"eSpeak NG failed with code {code}.")
+            raise VoiceError(f"eSpeak NG failed with code {code}.")
         return b"".join(self._blocks)
 
     def _collect(self, samples: Any, count: int, events: Any) -> int:

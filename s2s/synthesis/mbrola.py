@@ -10,7 +10,7 @@ import platformdirs
 import soundfile
 
 from s2s.audio.clip import Samples
-from s2s.errors import ModelError
+from s2s.synthesis.failures import VoiceError
 from s2s.synthesis.phonemes import Phoneme, Pronouncer, stressed
 
 SILENCE = "_"
@@ -35,7 +35,7 @@ def find_database(name: str) -> Path | None:
 class Mbrola:
     def __init__(self, database: str, language: str) -> None:
         if (path := find_database(database)) is None:
-            raise ModelError(f"The MBROLA voice {database} is not installed.")
+            raise VoiceError(f"The MBROLA voice {database} is not installed.")
         self._database = path
         self._pronouncer = Pronouncer.of(language)
         self.rate: int = self._run([])[1]
@@ -54,7 +54,7 @@ class Mbrola:
             result = subprocess.run(command, input=script.encode(), capture_output=True, check=True, timeout=TIMEOUT)
             samples, rate = soundfile.read(io.BytesIO(result.stdout), dtype="float32")
         except (OSError, subprocess.SubprocessError, soundfile.SoundFileError) as error:
-            raise ModelError("MBROLA does not run: install it and its voice again.") from error
+            raise VoiceError("MBROLA does not run: install it and its voice again.") from error
         return np.asarray(samples, np.float32), rate
 
 

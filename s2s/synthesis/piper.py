@@ -65,6 +65,8 @@ def _session(name: str, network: Path) -> Any:
         if not copy.exists():
             _make_copy(network, copy)
         return open_session(copy)
+    except MemoryError:
+        raise
     except Exception:
         with suppress(OSError):
             copy.unlink()

@@ -9,7 +9,7 @@ import numpy as np
 
 from s2s.audio.clip import Clip, Samples
 from s2s.audio.splice import joined
-from s2s.errors import ModelError
+from s2s.synthesis.failures import VoiceError
 from s2s.synthesis.script import clauses, vowelled
 
 EDGE = 0.05  # seconds of silence at each end, so that a fade or a late loudspeaker takes no speech
@@ -49,6 +49,6 @@ class Reader:
         with self._lock:
             samples = self._synthesizer.synthesize(vowelled(clause, variety), pace)
         if not np.isfinite(samples).all():
-            raise ModelError(f"{self.name} makes no proper sound: `s2s doctor` names the remedy.")
+            raise VoiceError(f"{self.name} makes no proper sound: `s2s doctor` names the remedy.")
         # The limit on the gain keeps a synthesizer's hiss from being raised to the level of speech.
         return samples * np.float32(PEAK / np.abs(samples).max(initial=0.02))

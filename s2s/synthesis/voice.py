@@ -1,6 +1,7 @@
 """What every voice offers, and the one in use."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
@@ -8,7 +9,8 @@ from s2s.audio.clip import Clip
 from s2s.catalogue.entries import Catalogue, Entry
 from s2s.catalogue.loaded import Loaded
 from s2s.errors import InputError, ModelError
-from s2s.languages import checked_language, side_of
+from s2s.languages import LANGUAGES, checked_language, side_of
+from s2s.synthesis.failures import VoiceError
 from s2s.synthesis.reader import Reader, Synthesizer
 
 
@@ -49,12 +51,14 @@ _voices = Loaded(open_voice)
 
 def load_voice(language: str) -> Voice:
     """The voice in use: on first use, the best that can be had. If it cannot be loaded, the next best that is here."""
-    return _voices.for_role(_role(language))
+    with _needing_voice(language) as role:
+        return _voices.for_role(role)
 
 
 def next_voice(language: str, failure: ModelError) -> Voice:
     """In place of the voice in use, which has just failed."""
-    return _voices.stand_in(_role(language), failure)
+    with _needing_voice(language) as role:
+        return _voices.stand_in(role, failure)
 
 
 def voice_named(name: str) -> Voice:
@@ -66,5 +70,13 @@ def voice_named(name: str) -> Voice:
     return _voices.named(name)
 
 
-def _role(language: str) -> str:
-    return f"voice-{side_of(checked_language(language))}"
+@contextmanager
+def _needing_voice(language: str) -> Iterator[str]:
+    """It gives the language's role."""
+    language = checked_language(language)
+    try:
+        yield f"voice-{side_of(language)}"
+    except ModelError as error:
+        raise VoiceError(
+            f"There is no voice for {LANGUAGES[language]}: run `s2s models fetch`, or install s2s again. {error}"
+        ) from error

@@ -1,6 +1,6 @@
 """Showing and saying things, each in the language of the person that it is for."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from s2s.audio.clip import RECOGNITION_RATE, Clip
 from s2s.audio.cues import Cue, cue
@@ -8,6 +8,7 @@ from s2s.audio.loudspeaker import Loudspeaker, Piece, Sound
 from s2s.dialogue.conversation import Conversation
 from s2s.dialogue.speech import Line, prompt, spoken_pieces
 from s2s.languages import side_of
+from s2s.synthesis.failures import VoiceError
 from s2s.terminal.transcript import Row, Transcript
 from s2s.text.knowledge import knowledge
 
@@ -20,6 +21,7 @@ class Announcer:
 
     def __init__(self, conversation: Conversation, loudspeaker: Loudspeaker, transcript: Transcript) -> None:
         self._conversation, self._loudspeaker, self._transcript = conversation, loudspeaker, transcript
+        self._told: set[str] = set()
 
     def language_of(self, side: str) -> str:
         return "en" if side == "en" else self._conversation.arabic
@@ -42,6 +44,12 @@ class Announcer:
             )
         self.speak(lines, "failure" if failure else None, Sound(skippable=skippable))
 
+    def say_degraded(self, cause: str) -> None:
+        """Once for each cause."""
+        if cause not in self._told:
+            self._told.add(cause)
+            self.speak([Line("en", (cause,)), self.line("degraded", "ar")], "failure")
+
     def introduction(self, side: str, hands_free: bool) -> Line:
         turns = self.line("turns_by_voice" if hands_free else "turns_by_key", side).text
         kept = self.line(f"kept_{self._conversation.keep}", side).text
@@ -56,9 +64,15 @@ class Announcer:
                 side = side_of(line.language)
                 if number or opening:
                     sound.pieces.append(Piece(cue(opening) if opening and not number else _BETWEEN_LINES, side))
-                for clip in spoken_pieces(self._conversation.delivery.applied(line)):
+                for clip in self._pieces(line):
                     if sound.stopped:
                         return
                     sound.pieces.append(Piece(clip, side))
         finally:
             sound.finished = True
+
+    def _pieces(self, line: Line) -> Iterator[Clip]:
+        try:
+            yield from spoken_pieces(self._conversation.delivery.applied(line))
+        except VoiceError:  # the line is on the screen, and the cue sends people there
+            yield cue("failure")

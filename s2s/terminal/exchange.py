@@ -11,9 +11,10 @@ from s2s.audio.loudspeaker import Sound
 from s2s.dialogue.conversation import LONGEST_TURN, Conversation
 from s2s.dialogue.reply import Reply
 from s2s.dialogue.speech import Line
-from s2s.errors import S2SError
+from s2s.faults import cause_of
 from s2s.languages import side_of
 from s2s.terminal.announcer import BOTH, Announcer
+from s2s.terminal.direction import is_arabic
 from s2s.terminal.early import spoken_language
 from s2s.terminal.floor import Floor
 from s2s.terminal.transcript import Row, Transcript, error_row, rows_of, said_row
@@ -45,23 +46,22 @@ class Exchange:
         self._conversation, self._announcer, self._transcript = conversation, announcer, transcript
         self._last_lines: Sequence[Line] = ()
         self._on_new = on_new
-        self._announced: set[str] = set()
 
     def guarded(self, job: Callable[[], object], sides: Sequence[str] = BOTH) -> None:
         """A fault in one turn, perhaps a plug-in's, must not end the conversation."""
         try:
             job()
         except Exception as error:
-            cause = str(error) if isinstance(error, S2SError) else f"{type(error).__name__}: {error}"
-            self._transcript.add(error_row(cause))
+            self._transcript.add(error_row(cause_of(error)))
             with suppress(Exception):  # the fault may be the voice's own; the cue has sounded by then
                 self._announcer.tell("failed", sides, failure=True)
 
     def hear(self, floor: Floor) -> None:
         conversation, clip = self._conversation, floor.recording.clip().cut(TimeSpan(0, LONGEST_TURN))
         if floor.who == "command" and floor.recording.is_whole:
-            language = spoken_language(clip := without_cues(clip), conversation)
-            self.present(conversation.command(clip, language), language)
+            clip = without_cues(clip)
+            reply = conversation.command(clip, spoken_language(clip, conversation))
+            self.present(reply, "ar" if is_arabic(reply.heard or "") else "en")
             return
         heard = floor.early.hypothesis(clip)
         if floor.who == "voice":
@@ -100,9 +100,8 @@ class Exchange:
         self._transcript.add(*rows)
         self._last_lines = reply.lines
         self._announcer.speak(reply.lines, _cue_for(reply), sound)
-        if reply.degraded and reply.degraded not in self._announced:
-            self._announced.add(reply.degraded)
-            self._announcer.speak([Line("en", (reply.degraded,)), self._announcer.line("degraded", "ar")], "failure")
+        if reply.degraded:
+            self._announcer.say_degraded(reply.degraded)
 
     def repeat(self) -> None:
         if self._last_lines:
@@ -112,7 +111,7 @@ class Exchange:
 
 
 def _cue_for(reply: Reply) -> Cue | None:
-    if reply.kind == "error" or _is_prompt(reply, "heard_nothing") or _is_prompt(reply, "withheld"):
+    if any(_is_prompt(reply, key) for key in ("heard_nothing", "withheld", "other_language")):
         return "failure"
     return "question" if reply.kind == "question" else None
 

@@ -1,7 +1,6 @@
 """`s2s talk` in a terminal."""
 
 import asyncio
-import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +14,7 @@ from prompt_toolkit.utils import is_dumb_terminal
 
 from s2s.audio.devices import Direction, checked_device, lasting_choice, quiet_libraries
 from s2s.dialogue.conversation import Conversation
+from s2s.dialogue.startup import start_up
 from s2s.errors import DeviceError
 from s2s.notices import notice
 from s2s.settings import Settings
@@ -34,11 +34,8 @@ def talk(conversation: Conversation, settings: Settings, *, reorders: bool) -> N
     """With `reorders`, Arabic is put in order for a terminal that cannot do it."""
     _check_terminal(settings.plain)
     settings = _with_checked_devices(settings)
-    # Leave by the usual way, so that the terminal is put back.
-    for ending in {"SIGTERM", "SIGHUP"} & set(signal.Signals.__members__):
-        signal.signal(signal.Signals[ending], lambda number, _: sys.exit(128 + number))
     notice("Loading the models.")
-    conversation.warm()
+    degraded = start_up(conversation)
     takes_codes = sys.stdout.isatty() and not is_dumb_terminal()
     with (
         quiet_libraries(),
@@ -47,6 +44,7 @@ def talk(conversation: Conversation, settings: Settings, *, reorders: bool) -> N
         _plain_modes(settings.plain and takes_codes and sys.platform != "win32"),
         suppress(EOFError),
     ):
+        turns.welcome(degraded)
         _Session(turns, settings, reorders).run()
 
 

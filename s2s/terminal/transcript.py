@@ -57,6 +57,10 @@ def error_row(message: str) -> Row:
     return Row("error", "error", message)
 
 
+def degraded_row(message: str) -> Row:
+    return Row("error", "degraded", message)
+
+
 def rows_of(reply: Reply, language: str) -> Iterator[Row]:
     """A turn in this language, and all that came of it."""
     speaker, listener = side_of(language), side_of(reply.language)
@@ -77,4 +81,4 @@ def rows_of(reply: Reply, language: str) -> Iterator[Row]:
     for part in reply.spliced:
         yield Row("detail", "spliced", f"“{part.text}” in the speaker's own voice ({part.start:.2f}-{part.end:.2f} s)")
     if reply.degraded:
-        yield Row("error", "degraded", reply.degraded)
+        yield degraded_row(reply.degraded)

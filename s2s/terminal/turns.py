@@ -18,7 +18,7 @@ from s2s.terminal.early import EarlyRecognition
 from s2s.terminal.exchange import Exchange, Turn
 from s2s.terminal.floor import Floor
 from s2s.terminal.hands_free import HandsFree
-from s2s.terminal.transcript import Row, Transcript, error_row
+from s2s.terminal.transcript import Row, Transcript, degraded_row, error_row
 
 
 class Turns:
@@ -48,7 +48,6 @@ class Turns:
             stack.enter_context(self.microphone)
             stack.enter_context(self.loudspeaker)
             self._close = stack.pop_all().close
-        self.work(lambda: self._greet("ready"))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -71,6 +70,12 @@ class Turns:
 
         self._given += 1
         self._worker.submit(counted)
+
+    def welcome(self, degraded: str | None) -> None:
+        if degraded:
+            self.transcript.add(degraded_row(degraded))
+            self.work(lambda: self.announcer.say_degraded(degraded))
+        self.work(lambda: self._greet("ready"))
 
     def toggle(self, who: str) -> None:
         """Start or end this speaker's turn. If another has the microphone, that turn ends."""

@@ -33,7 +33,7 @@ def test_a_new_machine_is_told_what_comes_later_and_nothing_is_fetched(doctor, t
         assert checks[role].startswith("later")
         assert "s2s models fetch" in checks[role]
     assert checks["python"].startswith("ok 3.")
-    assert "ctranslate2 4." in checks["packages"]
+    assert "onnxruntime 1." in checks["packages"]
     assert "MB free" in checks["disk"]
     assert "compiled" in checks["translator"]
     assert not (tmp_path / "cache").exists()

@@ -27,6 +27,20 @@ pcm.echoing {{ type pulse server "{microphone}" device "vmic" }}
 pcm.vspeaker {{ type pulse server "{loudspeaker}" device "vspeaker" }}
 pcm.earpiece {{ type pulse server "{earpiece}" device "earpiece" }}
 """
+# The real command, but Piper always says a sentence one way, and only names are asked about.
+STEADY_TALK = """
+import dataclasses, sys
+from s2s.commands.main import main
+from s2s.detectors import name
+from s2s.dialogue import conversation
+from piper import PiperConfig
+
+read = PiperConfig.from_dict
+PiperConfig.from_dict = lambda config: dataclasses.replace(read(config), noise_scale=0, noise_w_scale=0)
+conversation.installed_detectors = lambda: dict(name=name.detect)
+{changes}
+sys.exit(main(["talk", *sys.argv[1:]]))
+"""
 
 
 def until(is_true, describe, pause=lambda: time.sleep(0.05), patience=PATIENCE):
@@ -233,5 +247,16 @@ def open_terminal(tmp_path_factory):
             terminal.process.kill(signal.SIGKILL)
             until(lambda: not terminal.process.isalive(), lambda: "it does not end")
             terminal.process.close()
+
+    return opened
+
+
+@pytest.fixture(scope="session")
+def open_talk(room, open_terminal):
+    """`s2s talk` in the room. `changes` is Python that runs first."""
+
+    def opened(*options, changes="", term="xterm", **others):
+        script = STEADY_TALK.format(changes=changes)
+        return open_terminal(room.environment | {"TERM": term}, "-c", script, *options, **others)
 
     return opened

@@ -7,20 +7,13 @@ import pytest
 
 from s2s.audio.files import read_clip
 
-SCRIPT = """
-import sys
-import s2s.dialogue.conversation
-
-s2s.dialogue.conversation.LONGEST_TURN = 3.0
-
+CHANGES = """
 from s2s.audio.files import write_clip
-from s2s.settings import Settings
-from s2s.terminal.session import talk
 
-class Keeping(s2s.dialogue.conversation.Conversation):
+class Keeping(conversation.Conversation):
     def take(self, hypothesis, *arguments, **options):
         if hypothesis.audio:
-            write_clip(sys.argv[1], hypothesis.audio)
+            write_clip({last_turn!r}, hypothesis.audio)
         if "fault" in hypothesis.text:
             1 / 0
         return super().take(hypothesis, *arguments, **options)
@@ -28,7 +21,8 @@ class Keeping(s2s.dialogue.conversation.Conversation):
 def faulty(bridge):
     return [1 / 0] if "broken" in bridge.hypothesis.text else []
 
-talk(Keeping(detectors={"faulty": faulty}), Settings(loudspeaker="Echoing", introduction=False), reorders=True)
+conversation.Conversation, conversation.LONGEST_TURN = Keeping, 3.0
+conversation.installed_detectors = lambda: dict(faulty=faulty)
 """
 
 
@@ -38,8 +32,9 @@ def last_turn(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def running(room, open_terminal, last_turn):
-    with open_terminal(room.environment, "-c", SCRIPT, last_turn) as terminal:
+def running(open_talk, last_turn):
+    changes = CHANGES.format(last_turn=str(last_turn))
+    with open_talk("--loudspeaker", "Echoing", "--bidi", "s2s", changes=changes) as terminal:
         yield terminal
         terminal.process.kill(signal.SIGTERM)
         assert terminal.exit_status() == 128 + signal.SIGTERM

@@ -9,8 +9,8 @@ from s2s.audio.cues import NOTES, cue
 from s2s.recognition.engine import load_recognizer
 from s2s.synthesis.voice import load_voice, voice_named
 
-# These settle any question. eSpeak is not understood when it says the Arabic for "go ahead", so that is a rephrasing.
-ANSWERS = {"1": "Go ahead.", "2": "مرحبا. شكرا."}
+# Every question is about a name. eSpeak is not understood when it says the Arabic for "yes", so that is a rephrasing.
+ANSWERS = {"1": "Yes, it is.", "2": "مرحبا. شكرا."}
 QUIET = 0.6  # seconds after which the speech may be over
 
 
@@ -93,10 +93,10 @@ class Person:
         raise AssertionError("The questions do not end.")
 
 
-def test_ten_turns_with_questions_on_both_sides_and_a_lost_microphone(room, open_terminal):
+def test_ten_turns_with_questions_on_both_sides_and_a_lost_microphone(room, open_talk):
     with (
         room.listening() as played,
-        open_terminal(room.environment, "-m", "s2s", "talk", ready=False, settings="") as terminal,
+        open_talk(ready=False, settings="") as terminal,
     ):
         person = Person(terminal, room, played)
         terminal.wait(lambda: np.count_nonzero(played().samples) > 5 * played().rate, patience=900)
@@ -106,7 +106,7 @@ def test_ten_turns_with_questions_on_both_sides_and_a_lost_microphone(room, open
         person.gets_across("1", "Thank you very much.", "شكرا")
         person.gets_across("2", "مرحبا. شكرا.", "thank")
         assert person.gets_across("1", "Hello, my name is Rosenberg.", "مرحبا") > 0
-        assert person.gets_across("2", "اسمي زركشتان.", "thank") > 0
+        assert person.gets_across("2", "السلام عليكم، اسمي كوالسكي.", "thank") > 0
 
         person.begins("1", "Give him the tablets")
         with room.microphone.unplugged():

@@ -7,6 +7,7 @@ import pytest
 
 from s2s.audio.clip import Clip, TimeSpan
 from s2s.audio.splice import joined
+from s2s.detectors import name
 from s2s.dialogue.conversation import Conversation
 from s2s.synthesis.voice import load_voice
 from s2s.terminal.early import EarlyRecognition, spoken_language
@@ -64,8 +65,8 @@ def test_a_second_pause_is_used_too():
 
 
 def test_one_word_is_from_whoever_was_asked():
-    conversation = Conversation()
-    assert conversation.say("اسمي زركشتان.", "ar").kind == "question"
+    conversation = Conversation(detectors={"name": name.detect})
+    assert conversation.say("اسمي كوالسكي.", "ar").kind == "question"
     assert spoken_language(said("No."), conversation) == "ar"
     assert spoken_language(said("Please sit down and drink the water."), conversation) == "en"
 

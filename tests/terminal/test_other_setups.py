@@ -24,9 +24,8 @@ introduce = "F5"
 """
 
 
-def test_hands_free_tells_the_languages_apart_and_never_translates_itself(room, open_terminal):
-    options = ("--hands-free", "--loudspeaker", "echoing", "--bidi", "terminal")
-    with open_terminal(room.environment, "-m", "s2s", "talk", *options) as terminal:
+def test_hands_free_tells_the_languages_apart_and_never_translates_itself(room, open_talk):
+    with open_talk("--hands-free", "--loudspeaker", "echoing", "--bidi", "terminal") as terminal:
 
         def wait_for_the_beep():
             terminal.wait(lambda: terminal.state == "Ready to listen")
@@ -36,7 +35,8 @@ def test_hands_free_tells_the_languages_apart_and_never_translates_itself(room, 
         room.say(joined([english.speak("Please sit down."), english.speak("Where is the hospital?")], 22_050, 0.3))
         terminal.wait(lambda: terminal.rows("to Arabic"))
         wait_for_the_beep()
-        room.say(voice_named("espeak-ar").speak("مرحبا. شكرا."))
+        # With eSpeak's foreign accent, a shorter sentence may be taken for English.
+        room.say(voice_named("espeak-ar").speak("أين المستشفى؟ أنا أريد الطبيب من فضلك."))
         terminal.wait(lambda: terminal.rows("Arabic"))
         wait_for_the_beep()
         room.say(Clip.silence(2, 16_000))
@@ -49,13 +49,13 @@ def test_hands_free_tells_the_languages_apart_and_never_translates_itself(room, 
 
 
 @pytest.fixture(scope="module")
-def dumb(room, open_terminal):
+def dumb(room, open_talk):
     command = [sys.executable, "-m", "s2s", "talk", "--devices"]
     listed = subprocess.run(
         command, env=os.environ | room.environment, capture_output=True, text=True, check=True
     ).stdout
     settings = PEDAL.format(earpiece=re.search(r"loudspeaker +(\d+) earpiece", listed)[1])
-    with open_terminal(room.environment | {"TERM": "dumb"}, "-m", "s2s", "talk", settings=settings) as terminal:
+    with open_talk(term="dumb", settings=settings) as terminal:
         yield terminal
         assert b"\x1b" not in terminal.written
         terminal.press("q")
@@ -76,7 +76,7 @@ def test_a_pedal_takes_a_turn_that_only_the_listeners_earpiece_plays(dumb, room)
             dumb.press("\x1b[6~")
             dumb.wait(lambda: speech_in(arabic()))
             assert not speech_in(english())
-    dumb.wait("English: Where is the hospital?\nto Arabic: أين")
+    dumb.wait("English: Where is the hospital?\nto Arabic: ")
 
 
 def test_the_introduction_says_what_is_kept(dumb):

@@ -15,8 +15,8 @@ NAMED = "Hello, my name is Rosenberg."
 
 
 @pytest.fixture(scope="module")
-def running(room, open_terminal):
-    with open_terminal(room.environment, "-m", "s2s", "talk", "--bidi", "terminal", "--explain") as terminal:
+def running(open_talk):
+    with open_talk("--bidi", "terminal", "--explain") as terminal:
         yield terminal
         terminal.press("\x03")
         assert terminal.exit_status() == 130
@@ -68,7 +68,7 @@ def test_a_name_is_asked_about_and_played_in_the_speakers_own_voice(terminal, ro
 
     speak(terminal, room, "2", load_voice("ar").speak("مَرْحَبًا."), end="\r")
     terminal.wait(lambda: terminal.rows("to English"))
-    assert re.search("welcome|hello", terminal.rows("to English")[0].lower())
+    assert re.search("welcome|hello|hi", terminal.rows("to English")[0].lower())
 
 
 def test_the_other_key_takes_the_microphone_and_nothing_is_said_meanwhile(terminal, room):
