@@ -40,6 +40,11 @@ class Settings:
     """Whether the conversation is printed line by line."""
     keys: Keys = field(default_factory=lambda: DEFAULT_KEYS)
 
+    @property
+    def outputs(self) -> tuple[str | None, str | None]:
+        """Where English and Arabic are played."""
+        return self.english_earpiece or self.loudspeaker, self.arabic_earpiece or self.loudspeaker
+
 
 def read_settings() -> Settings:
     path = home_folder() / "settings.toml"

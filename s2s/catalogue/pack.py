@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from s2s.catalogue.checksums import checksum, files_in
+from s2s.catalogue.checksums import checksum, files_in, record_checksums
 from s2s.catalogue.store import Store
 from s2s.catalogue.workspace import ARCHIVE_ERRORS
 from s2s.errors import InputError, ModelError
@@ -75,8 +75,9 @@ def unpack(store: Store, source: Path, tables: Path) -> None:
         for folder, entry in models.items():
             with work.locked(entry.name):
                 work.replace(store.folder(entry), folder)
-        if (staged / "tables" / tables.name).is_dir():
-            work.replace(tables, staged / "tables" / tables.name)
+        if (compiled := staged / "tables" / tables.name).is_dir():
+            record_checksums(compiled)
+            work.replace(tables, compiled)
         elif not tables.exists():
             notice("The archive has no tables for this version's translator, so first use will compile them.")
         for role, name in manifest.choices.items():

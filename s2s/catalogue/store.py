@@ -24,11 +24,6 @@ class RoleStatus:
     problem: str | None
 
 
-def status() -> list[RoleStatus]:
-    """How each role stands. Nothing is loaded or fetched."""
-    return Store().status()
-
-
 class Store:
     """A model's folder appears in one step, after its check, so a folder that exists can be used without a lock."""
 
@@ -68,6 +63,7 @@ class Store:
         return [entry for entry in self.catalogue.for_role(role) if self.problem(entry) is None]
 
     def status(self) -> list[RoleStatus]:
+        """How each role stands. Nothing is loaded or fetched."""
         chosen = {role: self._chosen(role) for role in self.catalogue.roles}
         return [
             RoleStatus(role, entry.name, self.problem(entry)) if entry else RoleStatus(role, None, None)

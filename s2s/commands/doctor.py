@@ -17,13 +17,14 @@ from typing import Literal, NamedTuple
 from s2s.audio.devices import checked_device, quiet_libraries
 from s2s.audio.energy import SILENCE, levels
 from s2s.audio.microphone import Microphone
+from s2s.catalogue.checksums import RECORD, changed_file
 from s2s.catalogue.store import Store
 from s2s.errors import DeviceError, S2SError
 from s2s.folders import cache_folder, home_folder
 from s2s.notices import printable
 from s2s.settings import Settings, read_settings
 
-_WORKING_ROOM = 400  # MB, for the translator's tables, the compiled kernels and the voices' quicker copies
+_WORKING_ROOM = 500  # MB, for the translator's tables, the compiled kernels and the voices' quicker copies
 _RECORDS_ROOM = 50  # MB
 _LISTENING = 0.7  # seconds
 _CLIPPED, _MOST_CLIPPED = 0.99, 0.01  # of full scale, and of the samples
@@ -105,11 +106,13 @@ def _models() -> Iterator[Check]:
 def _translator() -> Iterator[Check]:
     from s2s.translation.tables import read_tables, tables_folder
 
-    if tables_folder().exists():
-        read_tables(tables_folder())
-        yield Check("ok", "translator", "its tables are compiled")
-    else:
+    if not (folder := tables_folder()).exists():
         yield Check("later", "translator", "its tables are compiled on first use, or now by `s2s train`.")
+    elif (folder / RECORD).exists() and (changed := changed_file(folder)):
+        yield Check("BROKEN", "translator", f"its tables are damaged ({changed} has changed): run `s2s train`.")
+    else:
+        read_tables(folder)
+        yield Check("ok", "translator", "its tables are compiled")
 
 
 def _microphone() -> Iterator[Check]:
@@ -130,10 +133,7 @@ def _microphone() -> Iterator[Check]:
 
 
 def _loudspeakers() -> Iterator[Check]:
-    settings = _usable_settings()
-    for choice in dict.fromkeys(
-        each or settings.loudspeaker for each in (settings.english_earpiece, settings.arabic_earpiece)
-    ):
+    for choice in dict.fromkeys(_usable_settings().outputs):
         yield Check("ok", "loudspeaker", checked_device("output", choice))
 
 

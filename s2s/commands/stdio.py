@@ -2,9 +2,10 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -22,7 +23,9 @@ _FIELDS = ("from", "audio", "text", "to", "listener", "command")
 
 def serve(conversation: Conversation) -> None:
     degraded = start_up(conversation)
-    with TemporaryDirectory(prefix="s2s-") as folder:
+    with ExitStack() as stack:
+        # On a full disk not even the folder can be made, so each reply tries until it has been.
+        folder = cache(lambda: Path(stack.enter_context(TemporaryDirectory(prefix="s2s-"))))
         _send({"kind": "ready", "keep": conversation.keep} | ({"degraded": degraded} if degraded else {}))
         for number, line in enumerate(_lines(), 1):
             try:
@@ -30,17 +33,16 @@ def serve(conversation: Conversation) -> None:
             except Exception as error:  # a fault in one turn, perhaps a plug-in's, must not end the conversation
                 _send(Reply("error", "en", cause_of(error)).as_json() | {"audio": None})
             else:
-                _send(_with_sound(reply, Path(folder) / f"{number}.wav"))
+                _send(_with_sound(reply, folder, f"{number}.wav"))
 
 
-def _with_sound(reply: Reply, path: Path) -> dict[str, Any]:
+def _with_sound(reply: Reply, folder: Callable[[], Path], name: str) -> dict[str, Any]:
     """The words are given even when their sound cannot be made or written."""
     try:
-        path.parent.mkdir(0o700, exist_ok=True)  # the system may clear old temporary folders during a long day
-        write_clip(path, reply.sound())
+        write_clip(path := folder() / name, reply.sound())
     except Exception as error:
         with suppress(OSError):
-            path.unlink()
+            (folder() / name).unlink()
         degraded = f"{reply.degraded or ''} This reply has no sound. {cause_of(error)}".strip()
         return replace(reply, degraded=degraded).as_json() | {"audio": None}
     return reply.as_json() | {"audio": str(path)}

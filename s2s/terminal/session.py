@@ -60,12 +60,9 @@ def _with_checked_devices(settings: Settings) -> Settings:
         checked_device(direction, choice)
         return lasting_choice(direction, choice)
 
-    return replace(
-        settings,
-        microphone=checked("input", settings.microphone),
-        english_earpiece=checked("output", settings.english_earpiece or settings.loudspeaker),
-        arabic_earpiece=checked("output", settings.arabic_earpiece or settings.loudspeaker),
-    )
+    microphone = checked("input", settings.microphone)
+    english, arabic = (checked("output", choice) for choice in settings.outputs)
+    return replace(settings, microphone=microphone, english_earpiece=english, arabic_earpiece=arabic)
 
 
 @contextmanager

@@ -27,11 +27,7 @@ class Turns:
     def __init__(self, conversation: Conversation, settings: Settings) -> None:
         self.conversation, self.transcript = conversation, Transcript()
         self.microphone = Microphone(settings.microphone)
-        self.loudspeaker = Loudspeaker(
-            lambda error: self.transcript.add(error_row(str(error))),
-            settings.english_earpiece or settings.loudspeaker,
-            settings.arabic_earpiece or settings.loudspeaker,
-        )
+        self.loudspeaker = Loudspeaker(lambda error: self.transcript.add(error_row(str(error))), *settings.outputs)
         self.announcer = Announcer(conversation, self.loudspeaker, self.transcript)
         self.exchange = Exchange(conversation, self.announcer, self.transcript, self._start_again)
         self.floor: Floor | None = None

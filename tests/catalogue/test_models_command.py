@@ -5,7 +5,7 @@ import pytest
 
 from s2s.catalogue.entries import Catalogue
 from s2s.catalogue.kinds import KINDS
-from s2s.catalogue.store import Store, status
+from s2s.catalogue.store import Store
 from s2s.commands import models
 from s2s.errors import S2SError
 
@@ -17,7 +17,7 @@ def s2s_models(*words):
 
 
 def chosen(role):
-    return next(each.model for each in status() if each.role == role)
+    return next(each.model for each in Store().status() if each.role == role)
 
 
 def test_every_model_has_a_role_a_kind_and_a_source():
@@ -88,4 +88,4 @@ def test_a_folder_that_is_not_the_model_is_refused(hub, tmp_path, name, files, m
         (folder / file).write_text(json.dumps({}))
     with pytest.raises(S2SError, match=message):
         s2s_models("use", name, folder)
-    assert {each.model for each in status()} == {None}
+    assert {each.model for each in Store().status()} == {None}

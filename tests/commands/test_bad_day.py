@@ -84,6 +84,17 @@ def test_no_voice_for_one_language_is_said_at_start_up_and_translation_goes_on(s
     assert english["audio"]
 
 
+def test_recordings_are_removed_at_exit(served):
+    assert not Path(served(THANKS)[1]["audio"]).parent.exists()
+
+
+def test_with_no_temporary_folder_replies_have_only_their_words(served, tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "none"))
+    _, reply = served(THANKS)
+    assert (reply["kind"], reply["audio"]) == ("translation", None)
+    assert "no sound" in reply["degraded"]
+
+
 def test_an_unforeseen_fault_ends_only_its_own_turn(served, monkeypatch):
     monkeypatch.setattr(Conversation, "new", lambda _: 1 / 0)
     _, failed, reply = served({"command": "new"}, THANKS)

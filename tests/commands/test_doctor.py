@@ -7,6 +7,7 @@ import pytest
 from s2s.catalogue.checksums import record_checksums
 from s2s.catalogue.choices import Choice, Choices
 from s2s.catalogue.entries import Catalogue
+from s2s.translation.tables import tables_folder
 
 
 @pytest.fixture
@@ -96,6 +97,19 @@ def test_a_corrupt_model_is_found(doctor, tmp_path, recorded):
     line = doctor()[1]["voice-en"]
     assert line.startswith(f"BROKEN {name} is damaged")
     assert f"s2s models fetch {name}" in line
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_corrupt_tables_are_found(doctor, recorded):
+    (words := tables_folder() / "words.json").parent.mkdir(parents=True)
+    words.write_text("as compiled")
+    if recorded:
+        record_checksums(words.parent)
+    words.write_text("as compiLed")
+    line = doctor()[1]["translator"]
+    assert line.startswith("BROKEN")
+    assert "s2s train" in line
+    assert ("words.json has changed" in line) == recorded
 
 
 def test_a_corrupt_database_is_found_and_left_as_it_is(doctor, tmp_path):

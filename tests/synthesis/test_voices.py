@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from rapidfuzz.distance import Levenshtein
 
-from s2s.catalogue.store import Store, status
+from s2s.catalogue.store import Store
 from s2s.errors import InputError
 from s2s.recognition.engine import load_recognizer
 from s2s.synthesis.voice import load_voice, voice_named
@@ -77,9 +77,9 @@ def test_both_kinds_of_arabic_share_a_voice():
 
 
 def test_a_named_voice_leaves_the_choice_alone():
-    in_use, before = load_voice("en").name, status()
+    in_use, before = load_voice("en").name, Store().status()
     other = next(name for name in ENGLISH if name != in_use)
     assert voice_named(other).name == other
-    assert (status(), load_voice("en").name) == (before, in_use)
+    assert (Store().status(), load_voice("en").name) == (before, in_use)
     with pytest.raises(InputError, match="Unknown voice"):
         voice_named("whisper-small")
