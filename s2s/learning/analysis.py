@@ -1,7 +1,9 @@
 """What is worked out once, when a sentence pair is learned, and stored with it so that start-up stays quick."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypedDict
+
+import numpy as np
 
 from s2s.learning.keys import asks, text_key
 from s2s.learning.lessons import Correction
@@ -13,11 +15,13 @@ from s2s.text.lexicon import VARIETIES
 from s2s.text.tokens import QUESTION, Sentence, Token
 from s2s.translation.bitext import sentence_pairs
 from s2s.translation.examples import Example
-from s2s.translation.incremental_alignment import Earlier, aligned
+from s2s.translation.incremental_alignment import Earlier, TokenPair, aligned
+from s2s.translation.option import is_content
 from s2s.translation.questions import end_mark
 from s2s.translation.tables import Tables
 
 _LONGEST_ALIGNED = 120  # tokens; a longer sentence is only reused whole
+_KNOWN = 0.3  # the chance of an Arabic word, given an English one, from which it surely stands for it
 
 
 class Aligned(TypedDict):
@@ -56,11 +60,29 @@ def analysed(
         own = (analysis for analysis, lesson in zip(analyses, lessons, strict=True) if lesson.variety == variety)
         sentences = [sentence for analysis in own for sentence in analysis["sentences"]]
         pairs = [(sentence["written"][0].split(), sentence["written"][1].split()) for sentence in sentences]
-        for sentence, links in zip(
-            sentences, aligned(pairs, variety, tables, (earlier or {}).get(variety)), strict=True
-        ):
+        found = aligned(pairs, variety, tables, (earlier or {}).get(variety))
+        for sentence, pair, links in zip(sentences, pairs, found, strict=True):
+            links = sorted([*links, *_known_links(pair, links, variety, tables)])
             sentence["links"] = [place for link in links for place in link]
     return analyses
+
+
+def _known_links(
+    pair: TokenPair, links: Sequence[tuple[int, int]], variety: str, tables: Tables
+) -> Iterator[tuple[int, int]]:
+    """Links for the Arabic content words that have none, though the corpus knows them for one of the English words.
+
+    The aligner dislikes a long jump, which the first noun of an Arabic phrase needs.
+    """
+    english, arabic = pair
+    linked = {other for _, other in links}
+    for at in (at for at, word in enumerate(arabic) if at not in linked and is_content(word, "ar")):
+        roots = np.array([tables.root_number(word, "en") for word in english], np.int32)
+        own = np.array([tables.root_number(arabic[at], "ar")], np.int32)
+        chances = tables.directions[variety].words.between(roots[:, None], own)[0][:, 0]
+        places = np.flatnonzero(chances > _KNOWN).tolist()
+        if len(places) == 1 and is_content(english[places[0]], "en"):
+            yield places[0], at
 
 
 def examples_of(analysis: Analysis, to: str) -> list[Example]:

@@ -1,6 +1,8 @@
 """The lessons as they are at this moment, whichever process taught them."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import Generic, Protocol, TypeVar
@@ -20,7 +22,7 @@ T = TypeVar("T", bound=Learner)
 
 
 class Current(Generic[T]):
-    """Keeps a learner in step with the store. It is given only the new lessons, and is made anew when any has gone."""
+    """Keeps a learner in step with the store. It is given only new lessons, and is made anew if one of its own goes."""
 
     def __init__(self, make: Callable[[], T], *kinds: type[Lesson]) -> None:
         self._make, self._kinds, self._lock = make, kinds, RLock()
@@ -28,6 +30,7 @@ class Current(Generic[T]):
         self._file: tuple[Path, int] | None = None
         self._revision = 0, 0
         self._learner: T | None = None
+        self._learned: list[Stored] = []
 
     def __call__(self) -> T | None:
         """None when there are no such lessons, or they cannot be read: a turn must go on without them."""
@@ -55,14 +58,28 @@ class Current(Generic[T]):
         epoch, last = self._store.revision()
         if (epoch, last) == self._revision:
             return
-        if epoch != self._revision[0]:
-            self._learner, self._revision = None, (epoch, 0)
-        if new := [each for each in self._store.listed(*self._kinds, after=self._revision[1]) if each.id <= last]:
-            self._learner = self._learner or self._make()
-            self._learner.learn(new)
+        after = self._revision[1] if epoch == self._revision[0] else 0
+        with _no_collection():
+            new = [each for each in self._store.listed(*self._kinds, after=after) if each.id <= last]
+            if not after and new[: len(self._learned)] != self._learned:
+                self._learner, self._learned = None, []
+            if new := new[0 if after else len(self._learned) :]:
+                self._learner = self._learner or self._make()
+                self._learner.learn(new)
+                self._learned += new
         self._revision = epoch, last
 
     def _forget(self) -> None:
         if self._store:
             self._store.close()
-        self._store, self._learner, self._revision = None, None, (0, 0)
+        self._store, self._learner, self._learned, self._revision = None, None, [], (0, 0)
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Python would search the whole heap for garbage many times over, which takes longer than the learning."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
+from s2s.learning.current import Current
 from s2s.learning.keys import term_key
-from s2s.learning.lessons import Term
-from s2s.learning.term_forms import Base, arabic_bases, english_bases, term_use
+from s2s.learning.lessons import Stored, Term
+from s2s.learning.term_forms import Base, arabic_bases, english_bases, is_another_word, term_use, token_text
 from s2s.text.clitics import ARTICLE
 from s2s.text.english import english_tokens
 from s2s.text.knowledge import word_set
 from s2s.text.scanning import scanned
 from s2s.text.tokens import Token, WordSpan
 from s2s.text.vocabulary import Vocabulary
+from s2s.translation.names import is_common_word
 from s2s.translation.source import Glossed
 from s2s.translation.terms import TermUse
 
@@ -32,7 +35,12 @@ class Glossary:
         self._terms: dict[tuple[str, ...], Term] = {}
         self._openings: set[tuple[str, ...]] = set()
 
-    def add(self, term: Term) -> None:
+    def learn(self, new: Sequence[Stored]) -> None:
+        for each in new:
+            if isinstance(each.lesson, Term):
+                self._add(each.lesson)
+
+    def _add(self, term: Term) -> None:
         """It replaces an older one, except that a term for one variety goes before one for both."""
         key = tuple(term_key(term.arabic if self._to == "en" else term.en, self._language).split())
         older = self._terms.get(key)
@@ -74,9 +82,10 @@ class Glossary:
             return False
         if self._to != "en":
             # "WHO" and "US" are not "who" and "us".
-            return (
-                not (term.isupper() and term.lower() in word_set("en", "function_words")) or term in words[span.start]
-            )
+            if term.isupper() and term.lower() in word_set("en", "function_words"):
+                return term in words[span.start]
+            texts = [piece.text for piece in pieces]
+            return found.end > at + 1 or not is_another_word(found.use, texts, at, self._vocabulary)
         # Whole words are replaced, so whatever else is written in them, or counted with them, would be lost.
         others = (*pieces[max(at - 2, 0) : at], *pieces[found.end : found.end + 2])
         return not any(each.span.overlaps(span) and each.text not in ",.?!" for each in others) and all(
@@ -90,17 +99,16 @@ class Glossary:
         replaced: dict[int, tuple[int, list[Token]]] = {}
         for at, (end, bases, term, use) in found.items():
             span = WordSpan(pieces[at].span.start, pieces[end - 1].span.end)
-            text = " ".join(base.stem for base in bases)
-            # A mark keeps the rules of grammar from taking it for a function word.
-            text += "*" * (text in word_set(self._language, "function_words"))
+            text = token_text(use, bases, self._to, self._vocabulary)
             is_pointed_at = any(piece.text in ("the", "this", "that") for piece in pieces[max(at - 2, 0) : at])
-            is_name = (
-                self._to != "en" and use.english.istitle() and words[span.start][0].isupper() and not is_pointed_at
+            is_bare = (
+                self._lacks_article(term, use)
+                if self._to == "en"
+                else words[span.start][0].isupper() and not is_pointed_at
             )
-            terms[text] = replace(use, is_name=is_name and use.form == "singular")
+            terms[text] = replace(use, is_name=is_bare and use.english.istitle() and use.form == "singular")
             before = [token for token in bases[0].before if token != ARTICLE]
-            # A name has its article in Arabic alone.
-            definite = any(ARTICLE in base.before for base in bases) and (term.en.islower() or not use.lemma.definite)
+            definite = any(ARTICLE in base.before for base in bases) and not self._lacks_article(term, use)
             owner = [token for base in bases for token in base.after]
             texts = [*before, *[ARTICLE] * (definite and not owner), text, *owner]
             first, last = (at, end) if self._language == "en" else _places(usual, span)
@@ -108,6 +116,19 @@ class Glossary:
         for first, (last, tokens) in sorted(replaced.items(), reverse=True):
             usual[first:last] = tokens
         return Glossed(usual, terms)
+
+    def _lacks_article(self, term: Term, use: TermUse) -> bool:
+        """Whether it has one in Arabic alone: "Qayyarah" and "Camp 7", but not "the Red Crescent"."""
+        words = term.en.lower().split()
+        if any(word[0].isdigit() for word in words[1:]):
+            return True
+        is_phrase = len(words) > 1 and all(is_common_word(word, "en", self._vocabulary) for word in words)
+        return use.lemma.definite and not term.en.islower() and not is_phrase
+
+
+@cache
+def current_glossary(vocabulary: Vocabulary, to: str) -> Current[Glossary]:
+    return Current(partial(Glossary, to, vocabulary), Term)
 
 
 def _arabic_pieces(words: Sequence[str]) -> Iterator[Token]:

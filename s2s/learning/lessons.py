@@ -156,6 +156,7 @@ class Lessons(Database):
 
     def __init__(self, path: Path | None = None) -> None:
         super().__init__(path or lessons_path(), _FORMATS)
+        self._parsed: dict[tuple[int, str], Stored] = {}  # so that listing again costs little
 
     def add(
         self, lessons: Iterable[Lesson], origin: str | int, analyses: Mapping[int, Any] | None = None
@@ -186,9 +187,12 @@ class Lessons(Database):
         names = [KIND_NAMES[kind] for kind in kinds or KIND_NAMES]
         query = f"SELECT * FROM in_force WHERE id > ? AND +kind IN ({','.join('?' * len(names))}) ORDER BY id"
         try:
-            return [_stored(row) for row in self.rows(query, [after, *names])]
+            rows = {(row["id"], row["fields"]): row for row in self.rows(query, [after, *names])}
+            found = {name: self._parsed.get(name) or _stored(row) for name, row in rows.items()}
         except (ValueError, TypeError) as error:
             raise StorageError(f"Cannot read {self.path}: a lesson in it is damaged.") from error
+        self._parsed.update(found)
+        return list(found.values())
 
     def count(self, kind: type[Lesson]) -> int:
         return sum(

@@ -9,11 +9,12 @@ from functools import cache
 from s2s.errors import InputError
 from s2s.learning.pairs import arabic_share
 from s2s.text.knowledge import knowledge
+from s2s.text.lexicon import VARIETIES
 from s2s.text.scanning import unmarked
 from s2s.text.sheets import Row, Sheet
+from s2s.text.vocabulary import loose
 
-_VARIETIES = ("ar", "acm")
-_LANGUAGES = ("en", "arabic", *_VARIETIES)
+_LANGUAGES = ("en", "arabic", *VARIETIES)
 _RANKS = {None: 1, "source": 2, "target": 2} | dict.fromkeys(_LANGUAGES, 3)  # the claim of a heading to hold a side
 _TOP = 30  # rows among which the header is sought
 _SAMPLE = 500  # rows that decide what a column holds
@@ -40,7 +41,7 @@ def pair_fit(rows: list[list[str]]) -> float:
 
 def variety_named(text: str) -> str | None:
     role = _role(text)
-    return role if role in _VARIETIES else None
+    return role if role in VARIETIES else None
 
 
 def layout_of(sheet: Sheet) -> Layout | None:
@@ -60,7 +61,7 @@ def layout_of(sheet: Sheet) -> Layout | None:
         # The scripts are mixed or missing. Go by the headings, and let each row be turned round or refused.
         stated = roles or ({0: "source", 1: "target"} if len(sample[0]) == 2 else {})
         en = [at for at, role in stated.items() if role in ("en", "source")]
-        arabic = [at for at, role in stated.items() if role in ("arabic", *_VARIETIES, "target")]
+        arabic = [at for at, role in stated.items() if role in ("arabic", *VARIETIES, "target")]
     if not en or not arabic:
         return None
     # Beside an Iraqi column, plain "Arabic" is Standard.
@@ -70,7 +71,7 @@ def layout_of(sheet: Sheet) -> Layout | None:
         [] if header else [row for row in sheet.rows if row[0] < start],
         len(names) or Counter(map(len, sample)).most_common(1)[0][0],
         en[0],
-        {at: roles[at] if roles.get(at) in _VARIETIES else otherwise for at in arabic},
+        {at: roles[at] if roles.get(at) in VARIETIES else otherwise for at in arabic},
         [at for at, role in roles.items() if role == "variety"],
     )
 
@@ -157,4 +158,4 @@ def _roles_of_words() -> dict[str, str]:
 
 
 def _folded(text: str) -> str:
-    return unmarked(text).lower().translate(str.maketrans(knowledge("ar", "words")["spelling"]["close"]))
+    return loose(unmarked(text).lower())

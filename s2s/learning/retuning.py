@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from s2s.languages import LANGUAGES, side_of
-from s2s.learning.lessons import Correction, Lessons, Stored, Term, Tuning
+from s2s.learning.glossary import current_glossary
+from s2s.learning.lessons import Correction, Lessons, Stored, Tuning
 from s2s.learning.post_editor import learned_edits
 from s2s.learning.taught import Taught, applies
 from s2s.recognition.hypothesis import Hypothesis
@@ -42,14 +43,14 @@ def retune(batch: int, fewest: int) -> list[str]:
     """For each language with `fewest` corrections. What wins joins the batch, and is undone with it. Returns that."""
     won = []
     with closing(Lessons()) as store:
-        stored = store.listed(Correction, Term, Tuning)
+        stored = store.listed(Correction, Tuning)
         for to, language in LANGUAGES.items():
             own = [each for each in stored if isinstance(each.lesson, Correction) and applies(each.lesson, to)]
             tried = [
                 each.lesson.corrections for each in stored if isinstance(each.lesson, Tuning) and each.lesson.key == to
             ]
             if len(own) >= max(fewest, _GROWTH * sum(tried)):
-                tuning = _Trial(to, own, [each for each in stored if isinstance(each.lesson, Term)]).winners()
+                tuning = _Trial(to, own).winners()
                 store.add([replace(tuning, corrections=len(own))], batch)
                 won += [f"new weights into {language}"] * bool(tuning.weights)
                 won += [f"a post-editor into {language}"] * bool(tuning.edits)
@@ -59,11 +60,12 @@ def retune(batch: int, fewest: int) -> list[str]:
 class _Trial:
     """The newest corrections are held back from the phrases. Half of them set the weights and edits, and half judge."""
 
-    def __init__(self, to: str, corrections: Sequence[Stored], terms: Sequence[Stored]) -> None:
+    def __init__(self, to: str, corrections: Sequence[Stored]) -> None:
         self._to, self._translator = to, Translator(load_tables(), read_weights(), None)
         held = min(_MOST_HELD, len(corrections) // 2)
         self._taught = Taught(self._translator.tables, to)
-        self._taught.learn([*terms, *corrections[:-held]])
+        self._taught.learn(corrections[:-held])
+        self._glossary = current_glossary(self._translator.tables.vocabulary, to)()
         self._held = [each.lesson for each in corrections[-held:] if isinstance(each.lesson, Correction)]
 
     def winners(self) -> Tuning:
@@ -87,7 +89,8 @@ class _Trial:
 
     def _item(self, lesson: Correction) -> _Item | None:
         said, reference = (lesson.arabic, lesson.en) if self._to == "en" else (lesson.en, lesson.arabic)
-        sources = self._taught.sources(Hypothesis.typed(said, lesson.variety if self._to == "en" else "en"))
+        typed = Hypothesis.typed(said, lesson.variety if self._to == "en" else "en")
+        sources = self._taught.sources(typed, self._glossary)
         adaptation = sources[0].adaptation if len(sources) == 1 else None
         tokens = self._translator.tables.vocabulary.tokens(reference.split(), side_of(self._to), respell=False)
         texts = [token.text for token in tokens if token.text not in END_MARKS]

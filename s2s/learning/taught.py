@@ -1,4 +1,4 @@
-"""All that has been taught for one target language, ready to be applied."""
+"""The corrections and marks for one target language, ready to be applied."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from functools import cache, partial
 from s2s.learning.analysis import Analysis, analysed, examples_of
 from s2s.learning.current import Current
 from s2s.learning.glossary import Glossary
-from s2s.learning.lessons import Correction, Mark, Stored, Term, Tuning
+from s2s.learning.lessons import Correction, Mark, Stored, Tuning
 from s2s.learning.reuse import Sentences
 from s2s.learning.term_forms import noun_splits
 from s2s.recognition.hypothesis import Hypothesis
@@ -24,20 +24,14 @@ _OWN_WEIGHT = 40  # a correction made on its own counts as this many rows of a l
 class Taught:
     def __init__(self, tables: Tables, to: str) -> None:
         self.tables, self.to = tables, to
-        self.glossary, self.sentences, self.examples = (
-            Glossary(to, tables.vocabulary),
-            Sentences(to),
-            Examples(tables, to),
-        )
+        self.sentences, self.examples = Sentences(to), Examples(tables, to)
         self.tuning = Tuning(to, {}, {})
         self._capitals: dict[str, str] = {}
 
     def learn(self, new: Sequence[Stored]) -> None:
         examples, sizes = [], Counter(each.batch for each in new)
         for _, batch, lesson, stored in new:
-            if isinstance(lesson, Term):
-                self.glossary.add(lesson)
-            elif isinstance(lesson, Tuning) and lesson.key == self.to:
+            if isinstance(lesson, Tuning) and lesson.key == self.to:
                 self.tuning = lesson
             elif isinstance(lesson, Correction) and applies(lesson, self.to):
                 analysis: Analysis = stored or analysed([lesson], self.tables)[0]
@@ -51,7 +45,9 @@ class Taught:
         if examples:
             self.examples.add(examples)
 
-    def sources(self, hypothesis: Hypothesis, constraints: Sequence[Constraint] = ()) -> list[Source]:
+    def sources(
+        self, hypothesis: Hypothesis, glossary: Glossary | None, constraints: Sequence[Constraint] = ()
+    ) -> list[Source]:
         """A term goes before a sense or a name, but not a number or a spelling that the speaker has just given."""
         given = [
             each.span
@@ -59,7 +55,7 @@ class Taught:
             if isinstance(each, IsNumber) or (isinstance(each, IsName) and each.spelling)
         ]
         words = [word.text for word in hypothesis.words]
-        glossed = self.glossary.glossed(words, given)
+        glossed = glossary.glossed(words, given) if glossary else None
         if glossed:
             spans = [token.span for token in glossed.tokens if token.text in glossed.terms]
             constraints = [
@@ -101,4 +97,9 @@ def applies(lesson: Correction, to: str) -> bool:
 
 @cache
 def current_lessons(tables: Tables, to: str) -> Current[Taught]:
-    return Current(partial(Taught, tables, to), Correction, Mark, Term, Tuning)
+    return Current(partial(Taught, tables, to), Correction, Mark, Tuning)
+
+
+@cache
+def untaught(tables: Tables, to: str) -> Taught:
+    return Taught(tables, to)

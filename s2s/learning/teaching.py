@@ -1,6 +1,6 @@
 """Adding lessons: they are checked, aligned and stored, and every running translator has them on its next turn."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LONGEST_TERM = 12  # words
 FEWEST_TO_TUNE = 200  # corrections
+_MANY = 20  # lessons; fewer are aligned sooner than the store is read
 
 
 def teach(lessons: Iterable[Lesson], origin: str) -> Batch | None:
@@ -26,7 +27,8 @@ def teach(lessons: Iterable[Lesson], origin: str) -> Batch | None:
     found = [checked(lesson) for lesson in lessons]
     with closing(Lessons()) as store:
         store.revision()  # a damaged store is reported before any work is done
-        analyses = _analyses(found)
+        analyses = _stored_analyses(found, store)
+        analyses |= _analyses({at: each for at, each in enumerate(found) if at not in analyses})
         for at, lesson in enumerate(found):
             if isinstance(lesson, Correction):
                 # Part of its key, so that the sentence for a woman does not replace the one for a man.
@@ -62,9 +64,21 @@ def checked(lesson: Lesson) -> Lesson:
     return replace(lesson, en=en, arabic=arabic)
 
 
-def _analyses(lessons: Sequence[Lesson]) -> "dict[int, Analysis]":
+def _stored_analyses(lessons: Sequence[Lesson], store: Lessons) -> "dict[int, Analysis]":
+    """By place, so that a file which has grown by a few rows is not aligned all over again."""
+    if len(lessons) < _MANY:
+        return {}
+    stored = {
+        replace(lesson, side="en", listener=None): analysis
+        for _, _, lesson, analysis in store.listed(Correction)
+        if isinstance(lesson, Correction) and analysis
+    }
+    return {at: stored[each] for at, each in enumerate(lessons) if isinstance(each, Correction) and each in stored}
+
+
+def _analyses(lessons: Mapping[int, Lesson]) -> "dict[int, Analysis]":
     """By place. The translator's tables are loaded only if there is a sentence to align."""
-    sentences = {at: lesson for at, lesson in enumerate(lessons) if isinstance(lesson, Correction)}
+    sentences = {at: lesson for at, lesson in lessons.items() if isinstance(lesson, Correction)}
     if not sentences:
         return {}
     from s2s.learning.analysis import analysed

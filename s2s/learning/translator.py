@@ -1,13 +1,16 @@
 """The translator with the users' lessons."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from s2s.languages import side_of
+from s2s.learning.glossary import current_glossary
 from s2s.learning.keys import text_key
 from s2s.learning.reuse import span_of
-from s2s.learning.taught import Taught, current_lessons
+from s2s.learning.taught import Taught, current_lessons, untaught
 from s2s.recognition.hypothesis import Hypothesis
-from s2s.text.tokens import Token
+from s2s.text.knowledge import word_set
+from s2s.text.tokens import Token, WordSpan
 from s2s.text.writing import written
 from s2s.translation.constraints import Constraint, IsName, IsNumber
 from s2s.translation.demands import Demands
@@ -20,31 +23,34 @@ _SPARE = 3  # more translations to choose from, when some have been marked bad
 
 
 class LearningTranslator(Translator):
-    def taught(self, to: str) -> Taught | None:
-        return current_lessons(self.tables, to)()
-
     def best(
         self, count: int, hypothesis: Hypothesis, to: str, constraints: Sequence[Constraint] = (), listener: str = "man"
     ) -> list[Translation]:
         check_direction(hypothesis.language, to)
-        if not (taught := self.taught(to)):
+        taught, glossary = current_lessons(self.tables, to)(), current_glossary(self.tables.vocabulary, to)()
+        if not (taught or glossary):
             return super().best(count, hypothesis, to, constraints, listener)
+        taught = taught or untaught(self.tables, to)
+        sources = taught.sources(hypothesis, glossary, constraints)
         rejected = taught.sentences.rejected(hypothesis.text)
         wanted = count + (len(rejected) + _SPARE if rejected else 0)
-        found = joined(self._choices(taught, wanted, hypothesis, constraints, listener), to, wanted)
+        found = joined(self._choices(taught, sources, wanted, hypothesis, constraints, listener), to, wanted)
         if rejected:
             found.sort(key=lambda each: (len(each.faults), text_key(each.text, side_of(to)) in rejected))
-        return found[:count]
+        settled = tuple(span for source in sources for span in _settled(source))
+        return [replace(each, taught=each.taught + settled) for each in found[:count]]
 
     def _choices(
-        self, taught: Taught, count: int, hypothesis: Hypothesis, constraints: Sequence[Constraint], listener: str
+        self,
+        taught: Taught,
+        sources: Sequence[Source],
+        count: int,
+        hypothesis: Hypothesis,
+        constraints: Sequence[Constraint],
+        listener: str,
     ) -> Iterator[list[Translation]]:
         """For each corrected sentence its translation, and for each other sentence the engines' best."""
-        to, words, sources = (
-            taught.to,
-            [word.text for word in hypothesis.words],
-            taught.sources(hypothesis, constraints),
-        )
+        to, words = taught.to, [word.text for word in hypothesis.words]
         reused = {}
         for run, text in taught.sentences.found(words, sources, listener).items():
             own = sources[run.start : run.stop]
@@ -84,3 +90,20 @@ class LearningTranslator(Translator):
         return Translation(
             to, tuple(TargetWord(word, span, 1.0) for word in words), derivation=((span, text),), taught=(span,)
         )
+
+
+def _settled(source: Source) -> Iterator[WordSpan]:
+    """More words that need no question: the "a" of an idiom that is a term, and a name that the lessons have."""
+    tokens, texts, adaptation = source.tokens, source.texts, source.adaptation
+    for at, text in enumerate(texts):
+        start, end = at, at + 1
+        if text in source.terms and " " in text and at and texts[at - 1] in word_set(source.language, "function_words"):
+            start -= 1
+        elif adaptation and adaptation.examples.is_new(text):
+            while start and adaptation.examples.has(texts[start - 1 : end]):
+                start -= 1
+            while end < len(texts) and adaptation.examples.has(texts[start : end + 1]):
+                end += 1
+        else:
+            continue
+        yield WordSpan(tokens[start].span.start, tokens[end - 1].span.end)

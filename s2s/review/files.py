@@ -58,11 +58,16 @@ class File:
             notice(f"Going on with {self.path}, which is conversation {known}.")
             self.records.address(known, self.to, self.listener)
             turns = list(self.records.turns(known))
+        else:
+            notice(
+                f"So that the review can be resumed, the words of {self.path} will be stored in {self.records.path}, "
+                "even if keep is set to nothing."
+            )
         for turn in (self._heard if self.is_recording else self._read)(turns[:]):
             turns.append(self.records.add(key, turn))
             if len(turns) == 1:
                 number = turns[0].conversation
-                notice(f"Its words are kept as conversation {number}, to resume from. s2s erase {number} removes them.")
+                notice(f"They are kept as conversation {number}. s2s erase {number} removes them.")
         if not turns:
             raise self._refusal("it holds no speech")
         return turns

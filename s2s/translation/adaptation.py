@@ -13,9 +13,10 @@ from s2s.translation.tables import Tables
 LESSONS = "lessons"  # the decoder's weight for `Option.bonus`
 _USUAL_SHARE, _USUAL_TOKENS = 0.2, 2  # a prior, so that a short sentence does not give the lessons all or nothing
 _LEAST_PULL_OFF_SUBJECT, _LEAST_PULL, _KEPT_PULL, _MOST_PULL = 0.7, 0.15, 0.5, 0.95
-_KEPT_SHARE = 0.5  # of a word's uses in the lessons, from which its translation there binds every engine
+_KEPT_SHARE = 0.3  # of a word's uses in the lessons, from which its translation there binds every engine
 _DEPARTURE = 12.0  # the cost of translating a word otherwise than every lesson does, at the greatest pull
 _OFF_SUBJECT, _ON_SUBJECT = 0.18, 0.4  # shares
+_USUAL = 0.1  # the least chance of a translation that the corpus would give
 _MARK = 0.5  # the cost of a word pair for each bad mark that it was in, up to three
 
 
@@ -113,6 +114,24 @@ class Adaptation:
         wanted |= {root(word, language) for word in edited if is_content(word, language)}
         return wanted & {root(token, language) for token in tokens}
 
+    def displaced_roots(self, tokens: Sequence[str]) -> set[str]:
+        """Those of a translation's roots that the corpus gives for a word which the lessons translate otherwise."""
+        root, language = self.examples.tables.vocabulary.root, side_of(self.examples.to)
+        return self._displaced & {root(token, language) for token in tokens}
+
+    @cached_property
+    def _displaced(self) -> set[str]:
+        tables, found = self.examples.tables, set()
+        for at, taught in self._taught.items():
+            if self.pulls[at] > _KEPT_PULL:
+                rows = _usual_rows(tables, self.examples.to, self.texts[at])
+                found |= {tables.words[number] for number, chance, _, _ in rows if chance > _USUAL} - set(taught)
+        return {root for root in found if is_content(root, side_of(self.examples.to))}
+
+
+def _usual_rows(tables: Tables, to: str, text: str) -> Sequence[tuple[int, float, float, int]]:
+    return tables.directions[to].words.translations(tables.root_number(text, "ar" if to == "en" else "en"))
+
 
 def _pull(share: float, odds: float) -> float:
     return share * odds / (share * odds + 1 - share)
@@ -121,8 +140,7 @@ def _pull(share: float, odds: float) -> float:
 @lru_cache(maxsize=100_000)
 def _frequency(tables: Tables, to: str, text: str) -> float:
     """Of the source token's root, in the corpus."""
-    rows = tables.directions[to].words.translations(tables.root_number(text, "ar" if to == "en" else "en"))
-    return (sum(row[3] for row in rows) + 1) / _size(tables, to)
+    return (sum(row[3] for row in _usual_rows(tables, to, text)) + 1) / _size(tables, to)
 
 
 @cache

@@ -73,6 +73,10 @@ class Examples:
     def has(self, phrase: Sequence[str]) -> bool:
         return all(token in self.counts for token in phrase) and any(self._occurrences(phrase))
 
+    def is_new(self, token: str) -> bool:
+        """Whether the lessons alone know this source word."""
+        return token in self.counts and token.isalpha() and not self.tables.vocabulary.knows(token, self.language)
+
     def options(self, texts: Sequence[str], wanted: Sequence[float]) -> Iterator[Option]:
         """Those that cover a token which is wanted."""
         for start in range(len(texts)):
@@ -157,6 +161,10 @@ class Examples:
         outside = {other for one, other in links if not start <= one < end}
         if not 0 < high - low <= LONGEST_PHRASE + 2 or not outside.isdisjoint(range(low, high)):
             return
+        has_content = any(is_content(word, self.language) for word in example.source[start:end])
+        stray = (example.target[at] for at in range(low, high) if at not in inside)
+        if not has_content and any(is_content(word, side_of(self.to)) for word in stray):
+            return  # "where is the" must not bring a noun with it
         linked = example.source_places
         dropped = sum(at not in linked and is_content(example.source[at], self.language) for at in range(start, end))
         # An article or a preposition with no counterpart goes with the word after it.

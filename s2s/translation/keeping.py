@@ -1,7 +1,10 @@
 """Holding every engine's candidates to what users have taught."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
+from s2s.text.clitics import ARTICLE, is_enclitic
 from s2s.translation.decoder import Candidate
 from s2s.translation.demands import Demands
 from s2s.translation.option import is_content
@@ -17,23 +20,45 @@ def with_glossary(candidate: Candidate, source: Source, demands: Demands) -> Can
         return candidate
     linked = list(zip(candidate.tokens, candidate.links, strict=True))
     found = with_terms(linked, source.texts, source.terms, demands.language, demands.vocabulary)
-    return _relinked(candidate, found) if found else None
+    return _relinked(candidate, list(_without_articles_of_names(found, source))) if found else None
+
+
+def _without_articles_of_names(linked: Linked, source: Source) -> Iterator[tuple[str, int]]:
+    """To the engines a name in the glossary is a noun, so they write "a Camp 7"."""
+    names = {at for at, text in enumerate(source.texts) if text in source.terms and source.terms[text].is_name}
+    for (token, link), (_, following) in pairwise([*linked, ("", -1)]):
+        if token not in ("a", "an") or following not in names or link == following:
+            yield token, link
 
 
 def admitted(proposal: Candidate, draft: Candidate, source: Source, demands: Demands) -> Candidate | None:
     """A neural engine's candidate with its terms in shape, or None if it breaks a constraint or undoes a lesson."""
     found = with_glossary(proposal, source, demands)
-    if found and demands.are_met(found.tokens, demands.soft) and keeps_up_with(found, draft, source, demands):
-        return found
-    return None
+    if not found or not demands.are_met(found.tokens, demands.soft) or not keeps_up_with(found, draft, source, demands):
+        return None
+    return found if _definite_terms(draft, source) <= _definite_terms(found, source) else None
+
+
+def _definite_terms(candidate: Candidate, source: Source) -> set[int]:
+    """The places of the terms that have their owner's pronoun in Arabic, or the article that stands for "the"."""
+    texts, found = [*source.texts, ","], set()
+    for token, at in zip(candidate.tokens, candidate.links, strict=True):
+        if at > 0 and texts[at] in source.terms:
+            # In a chain of nouns, the article may belong to another.
+            is_alone = not is_content(texts[at + 1], "en") and texts[at + 1] not in ("of", "'s")
+            if is_enclitic(token) or (token == ARTICLE and texts[at - 1] == "the" and is_alone):
+                found.add(at)
+    return found
 
 
 def keeps_up_with(candidate: Candidate, draft: Candidate, source: Source, demands: Demands) -> bool:
-    """Whether it has every given word and every taught word that the best draft has."""
+    """Whether it has every given word and every taught word that the best draft has, and no word that they replaced."""
     if not demands.lacked(candidate.tokens) <= demands.lacked(draft.tokens):
         return False
-    adaptation = source.adaptation
-    return not adaptation or adaptation.taught_roots(draft.tokens) <= adaptation.taught_roots(candidate.tokens)
+    if not (adaptation := source.adaptation):
+        return True
+    taught, displaced = adaptation.taught_roots, adaptation.displaced_roots
+    return taught(draft.tokens) <= taught(candidate.tokens) and displaced(candidate.tokens) <= displaced(draft.tokens)
 
 
 def adds_to_a_term(proposal: Candidate, draft: Candidate, source: Source) -> bool:

@@ -3,9 +3,11 @@ import sys
 
 import pytest
 
+from s2s.dialogue.conversation import Conversation
 from s2s.learning.lessons import Correction, Lessons, Mark, Term, Tuning, lessons_path
 from s2s.learning.post_editor import learned_edits
 from s2s.learning.retuning import retune
+from s2s.learning.taught import current_lessons
 from s2s.learning.teaching import teach
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.tokens import WordSpan
@@ -66,6 +68,30 @@ def test_its_words_carry_to_new_sentences_even_if_never_seen():
     assert "قنبلوزة" in found.text
     assert not (found.unknown or found.dropped)
     assert "zorble" in translated("أين قنبلوزتك؟").text
+
+
+def test_a_phrase_carries_over_whole_and_brings_nothing_else_with_it():
+    teach([Correction("Where is the feeding centre?", "أين مركز التغذية العلاجية؟")], "test")
+    teach([Correction("The doctor is busy.", "الحكيم مشغول.")], "test")
+    assert "مركز التغذية العلاجية" in translated("Go to the feeding centre.").text
+    assert "مركز" not in translated("Where is the generator?").text
+    assert "the doctor" in translated("أين الحكيم؟").text
+
+
+def test_a_taught_name_or_idiom_is_not_asked_about():
+    sentences = ("Where is Abu Zorba?", "It is a piece of cake.")
+    assert [Conversation().say(text, "en").kind for text in sentences] == ["question"] * 2
+    teach([Correction("Abu Zorba is the mukhtar.", "أبو زوربة هو المختار."), Term("piece of cake", "سهل جدا")], "test")
+    assert [Conversation().say(text, "en").kind for text in sentences] == ["translation"] * 2
+
+
+def test_undoing_a_lesson_of_another_kind_keeps_what_was_taken_up(translator):
+    teach([PUMP], "test")
+    term = teach([Term("pump", "ماطور")], "test")
+    before = current_lessons(translator.tables, "ar")()
+    Lessons().undo_batch(term.id)
+    assert current_lessons(translator.tables, "ar")() is before
+    assert translated(PUMP.en).text == PUMP.arabic
 
 
 def test_a_newer_correction_replaces_the_older_until_it_is_undone():

@@ -94,3 +94,37 @@ def test_a_term_wins_inside_a_corrected_sentence():
 
 def test_a_number_beside_a_term_is_still_carried(glossary):
     assert "12" in translated("Take 12 jerrycans.").text
+
+
+@pytest.mark.parametrize(
+    ("term", "sentence", "wanted", "unwanted"),
+    [
+        (("clinic", "مستوصف"), "This clinic is new.", "هذا المستوصف", "جديدة"),
+        (("checkpoint", "سيطرة"), "Stop at the checkpoint.", "السيطرة", "نقطة"),
+        (("vaccinate", "يطعم"), "We vaccinated the children.", "طعمنا", "أطعمنا"),
+        (("Camp 7", "مخيم السلام 7"), "اذهب إلى مخيم السلام 7", "Camp 7", "a Camp"),
+        (("Red Crescent", "الهلال الأحمر"), "أعمل مع الهلال الأحمر", "the Red Crescent", "a Red"),
+        (("water bowser", "صهريج ماء"), "نحتاج صهريجين ماء", "two water bowsers", "tank"),
+    ],
+)
+def test_the_sentence_fits_the_term_and_not_the_word_that_it_replaced(term, sentence, wanted, unwanted):
+    teach([Term(*term)], "test")
+    found = translated(sentence)
+    assert wanted in found.text
+    assert unwanted not in found.text
+    assert not found.faults
+
+
+def test_a_term_is_not_used_for_another_part_of_speech_after_a_subject():
+    teach([Term("well", "جب"), Term("left", "يسار"), Term("water", "مي")], "test")
+    for sentence in ("I am well.", "Are you well?", "He left yesterday.", "We will water the field."):
+        assert not translated(sentence).taught
+    for sentence in ("The well is dry.", "Do you have water?", "I will give you water.", "Turn left."):
+        assert translated(sentence).taught
+
+
+def test_a_plural_can_be_a_term_of_its_own():
+    teach([Term("doctor", "حكيم"), Term("doctors", "حكماء")], "test")
+    assert "الحكماء" in translated("Where are the doctors?").text
+    assert "الحكيم" in translated("Where is the doctor?").text
+    assert "doctors" in translated("أين الحكماء؟").text
