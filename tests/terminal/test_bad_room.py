@@ -9,6 +9,7 @@ from s2s.audio.files import read_clip
 
 CHANGES = """
 from s2s.audio.files import write_clip
+from s2s.dialogue import startup
 
 class Keeping(conversation.Conversation):
     def take(self, hypothesis, *arguments, **options):
@@ -23,6 +24,7 @@ def faulty(bridge):
 
 conversation.Conversation, conversation.LONGEST_TURN = Keeping, 3.0
 conversation.installed_detectors = lambda: dict(faulty=faulty)
+startup.stand_ins = lambda: ["A voice stands in."]
 """
 
 
@@ -35,6 +37,7 @@ def last_turn(tmp_path_factory):
 def running(open_talk, last_turn):
     changes = CHANGES.format(last_turn=str(last_turn))
     with open_talk("--loudspeaker", "Echoing", "--bidi", "s2s", changes=changes) as terminal:
+        assert terminal.rows("degraded") == ["A voice stands in."]
         yield terminal
         terminal.process.kill(signal.SIGTERM)
         assert terminal.exit_status() == 128 + signal.SIGTERM
