@@ -122,8 +122,8 @@ def _review(args: argparse.Namespace, records: "Records", turns: Sequence["Turn"
         if spoken:
             review = TranscriptReview(records, spoken, sound_of)
             check_words(review, args.tolerance, screen, _loudspeaker(stack), has_more=not only)
-        if only != "transcripts":
             turns = [records.turn(turn.id) for turn in turns]  # with their transcripts as they are now
+        if only != "transcripts":
             sentences = TranslationReview(records, turns, args.order, afresh=bool(file))
             with suppress(Quit):
                 check_translations(sentences, screen)

@@ -6,7 +6,8 @@ from pathlib import Path
 from s2s.errors import InputError
 from s2s.learning.lessons import Lesson
 from s2s.learning.pack import is_pack, unpacked
-from s2s.learning.pair_files import Pair, read_pairs
+from s2s.learning.pair_files import read_pairs
+from s2s.learning.pairs import Pair
 from s2s.learning.teaching import checked
 from s2s.text.sheets import file_content
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from s2s.learning.current import Current
 from s2s.learning.keys import term_key
 from s2s.learning.lessons import Stored, Term
-from s2s.learning.term_forms import Base, arabic_bases, english_bases, is_another_word, term_use, token_text
+from s2s.learning.term_forms import Base, arabic_bases, english_bases, term_use
+from s2s.learning.term_reading import is_another_word, token_text
 from s2s.text.clitics import ARTICLE
 from s2s.text.english import english_tokens
 from s2s.text.knowledge import word_set

@@ -10,8 +10,6 @@ from s2s.learning.tmx import is_xml, tmx_pairs
 from s2s.notices import notice
 from s2s.text.sheets import Sheet, file_content, sheets_in
 
-__all__ = ["Pair", "read_pairs"]
-
 
 def read_pairs(path: Path) -> list[Pair]:
     """All of the file's pairs, or an error that names its first bad row. The content decides the format."""
@@ -22,7 +20,16 @@ def read_pairs(path: Path) -> list[Pair]:
         pairs = [pair for sheet in sheets_in(data, str(path), pair_fit) for pair in _sheet_pairs(sheet)]
     if not pairs:
         raise InputError(f"{path} has no English with Arabic beside it. Give two columns in CSV, TSV or XLSX, or TMX.")
+    if differing := [pair for pair in pairs if _numbers_differ(pair)]:
+        more = f", and in {len(differing) - 1:,} more" * (len(differing) > 1)
+        notice(f"{differing[0].place}: the two sides have different numbers here{more}. Check for a slip.")
     return pairs
+
+
+def _numbers_differ(pair: Pair) -> bool:
+    """A slip in a dose would be repeated unasked. A number may be in words, so each side must have a stray digit."""
+    en, arabic = ({int(digit) for digit in text if digit.isdecimal()} for text in (pair.en, pair.arabic))
+    return bool(en - arabic and arabic - en)
 
 
 def _sheet_pairs(sheet: Sheet) -> Iterator[Pair]:

@@ -11,14 +11,11 @@ from s2s.text.english import english_forms
 from s2s.text.knowledge import knowledge, word_set
 from s2s.text.lexicon import Lemma
 from s2s.text.scanning import unmarked
-from s2s.text.transliteration import transliterated
 from s2s.text.vocabulary import Reading, Vocabulary, loose
 from s2s.translation.names import is_common_word
 from s2s.translation.terms import TermUse
-from s2s.translation.verb_context import verb_context
 
 _PLAIN_FORMS = {"noun": "singular", "verb": "base", "adjective": "plain", "other": "plain"}
-_BEING, _HAVING = {"am", "is", "are", "was", "were", "be", "been"}, {"have", "has", "had", "to"}
 
 
 class Base(NamedTuple):
@@ -111,34 +108,6 @@ def term_use(term: Term, bases: tuple[Base, ...], to: str, vocabulary: Vocabular
         return TermUse(english, lemma, inflected[0].form)
     own = next((form for form, text in lemma.forms.items() if text == bases[0].stem), next(iter(lemma.forms)))
     return TermUse(english, lemma, own if to == "en" else _PLAIN_FORMS[lemma.part_of_speech])
-
-
-def is_another_word(use: TermUse, texts: Sequence[str], at: int, vocabulary: Vocabulary) -> bool:
-    """Whether a subject pronoun shows that the word is not the term's part of speech: "he left", "I am well"."""
-    context = verb_context(texts, at, "man")
-    before = texts[context.subject - 1] if context.subject > 0 else ""
-    # "You" may be an object, and a noun may follow "have" and "to".
-    is_object = texts[context.subject] in knowledge("en", "words")["objects"] and before.isalpha()
-    if context.subject < 0 or (is_object and before not in context.helpers) or context.helpers & _HAVING:
-        return False
-    wanted = {"adjective", "other"} if context.helpers & _BEING else {"verb"}
-    parts = {reading.entry.part_of_speech for reading in vocabulary.readings(texts[at], "en")}
-    return use.lemma.part_of_speech not in {"verb", *wanted} and bool(parts & wanted)
-
-
-def token_text(use: TermUse, bases: Sequence[Base], to: str, vocabulary: Vocabulary) -> str:
-    """How the engines read the term, as one token of the source."""
-    stems = [base.stem for base in bases]
-    if use.form.startswith("dual"):
-        stems.reverse()  # the check of numbers knows a dual by its ending
-    text = " ".join(stems)
-    if to != "en" and use.lemma.part_of_speech == "noun":
-        usual = (each.entry for each in vocabulary.readings(text, "en") if each.entry.part_of_speech == "noun")
-        if any(entry.lemmas[to].feminine != use.lemma.feminine for entry in usual):
-            # The editor would make the sentence agree with the word that it knows.
-            return transliterated(" ".join(use.tokens("ar", vocabulary)), "en").lower()
-    # A mark keeps the rules of grammar from taking it for a function word.
-    return text + "*" * (text in word_set("ar" if to == "en" else "en", "function_words"))
 
 
 def _english(text: str, vocabulary: Vocabulary) -> str:

@@ -167,3 +167,10 @@ def test_a_damaged_file_gives_whole_pairs_or_a_refusal(read, kind):
         noise = random.choice([b"", b'"', b"\r", b"\0", b"<", b"\t", b",", random.randbytes(2)])
         with suppress(InputError):
             assert all(en and arabic for en, arabic, _ in read(whole[:at] + noise + whole[at + random.randrange(4) :]))
+
+
+def test_a_pair_whose_numbers_differ_is_read_and_named(tmp_path, capsys):
+    path = tmp_path / "doses.csv"
+    path.write_text("Take 5 ml.,خذ ٥ مل.\nTake 2 tablets.,خذ حبتين.\nTake 5 drops.,خذ 8 قطرات.\n", encoding="utf-8")
+    assert len(read_pairs(path)) == 3
+    assert "row 3: the two sides have different numbers here." in capsys.readouterr().err

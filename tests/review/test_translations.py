@@ -99,3 +99,10 @@ def test_bad_input_gets_one_line_and_keeps_nothing(review, tmp_path, records, co
 def test_with_nothing_kept_it_says_how_to_keep(review, own_home):
     assert "--keep audio" in review()[2]
     assert not list(own_home.glob("*.sqlite"))
+
+
+def test_it_says_that_a_file_will_be_stored_before_it_is(review, tmp_path):
+    path = tmp_path / "leaflet.txt"
+    path.write_text("Wash your hands.")
+    notices = review(path, "--from", "en", answers=["q"])[2]
+    assert notices.index("even if keep is set to nothing") < notices.index("s2s erase 1")
