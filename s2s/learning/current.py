@@ -11,6 +11,7 @@ from s2s.errors import StorageError
 from s2s.learning.lessons import Lesson, Lessons, Stored, lessons_path
 from s2s.notices import notice
 
+_MANY = 2000  # lessons
 _reported: set[Path] = set()
 
 
@@ -67,6 +68,8 @@ class Current(Generic[T]):
                 self._learner = self._learner or self._make()
                 self._learner.learn(new)
                 self._learned += new
+            if len(new) > _MANY:
+                gc.freeze()  # or the search is only put off, and stalls a later turn
         self._revision = epoch, last
 
     def _forget(self) -> None:

@@ -8,7 +8,6 @@ import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from s2s.languages import side_of
@@ -49,8 +48,9 @@ class Examples:
         """Linked source and target tokens, in translations that were marked bad."""
         self._examples: list[Example] = []
         self._starts = [1]
-        self._phrases = lru_cache(50_000)(self._extracted)
-        self.renderings = lru_cache(50_000)(self._renderings)
+        # Plain dictionaries: a cached method would refer to this object, and keep it alive after an undo.
+        self._known_phrases: dict[tuple[str, ...], list[Option] | None] = {}
+        self._known_renderings: dict[str, dict[str, float]] = {}
 
     def add(self, examples: Sequence[Example]) -> None:
         def numbered(tokens: Sequence[str]) -> list[int]:
@@ -63,8 +63,7 @@ class Examples:
             self.size += (len(example.source) + 1) * example.weight
             self._starts.append(self._starts[-1] + len(example.source) + 2)
         self._examples += examples
-        self._phrases.cache_clear()
-        self.renderings.cache_clear()
+        self._known_phrases, self._known_renderings = {}, {}
 
     def dislike(self, examples: Sequence[Example]) -> None:
         pairs = {(each.source[one], each.target[other]) for each in examples for one, other in each.links}
@@ -104,15 +103,22 @@ class Examples:
             number = bisect_right(self._starts, start) - 1
             yield self._examples[number], start - self._starts[number], self._examples[number].weight * 0.98**age
 
-    def _renderings(self, token: str) -> dict[str, float]:
+    def renderings(self, token: str) -> dict[str, float]:
         """The share of the token's uses in which it is linked to each target root."""
+        if token in self._known_renderings:
+            return self._known_renderings[token]
         uses = list(self._occurrences([token])) if token in self.counts else []
         found: dict[str, float] = defaultdict(float)
         total = sum(weight for _, _, weight in uses)
         for example, at, weight in uses:
             for word in {example.target[other] for one, other in example.links if one == at}:
                 found[self.tables.vocabulary.root(word, side_of(self.to))] += weight / total
-        return dict(found)
+        return self._known_renderings.setdefault(token, dict(found))
+
+    def _phrases(self, phrase: tuple[str, ...]) -> list[Option] | None:
+        if phrase not in self._known_phrases:
+            self._known_phrases[phrase] = self._extracted(phrase)
+        return self._known_phrases[phrase]
 
     def _extracted(self, phrase: tuple[str, ...]) -> list[Option] | None:
         """None if no lesson has the phrase."""
