@@ -1,4 +1,4 @@
-"""What a reviewer's effort buys in translation, with a simulated reviewer on TICO-19, and what learning costs in time.
+"""What a reviewer's effort buys in translation, with a simulated reviewer on TICO-19.
 
 python benchmarks/learning.py DATA          also draws docs/learning.svg
 python benchmarks/learning.py DATA --dev    other documents and the field development set: the only ones to tune on
@@ -9,7 +9,6 @@ import os
 import random
 import re
 import tempfile
-import time
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -20,9 +19,8 @@ import numpy as np
 from sacrebleu.metrics import BLEU
 from scoring import chrf_rows
 
-from s2s.dialogue.conversation import Conversation
 from s2s.evaluation.intervals import interval
-from s2s.learning.lessons import Correction, Lessons, Term
+from s2s.learning.lessons import Correction
 from s2s.learning.selection import least_confident, most_infrequent
 from s2s.learning.teaching import improve, teach
 from s2s.learning.translator import LearningTranslator
@@ -30,7 +28,7 @@ from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.scanning import unmarked
 from s2s.training.mert import chrf
 from s2s.translation.constraints import MustContain
-from s2s.translation.corpus import Row, corpus_rows, held_out_rows, read_rows
+from s2s.translation.corpus import Row, held_out_rows, read_rows
 from s2s.translation.loading import built_in_translator
 from s2s.translation.result import Translation
 
@@ -146,37 +144,6 @@ def corrections(rows: Sequence[Row]) -> list[Correction]:
     return [Correction(row.text["en"], row.text["ar"]) for row in rows]
 
 
-def seconds(work, *arguments) -> float:
-    started = time.process_time()
-    work(*arguments)
-    return time.process_time() - started
-
-
-def timings(tico: Sequence[Row], field: Sequence[Row], empty: str) -> None:
-    """The lessons are TICO-19 and the project's own corpus, so they share many phrases with the field sentences."""
-    rows = [*tico, *random.Random(0).sample(corpus_rows(), 9000)]
-    lessons = list({lesson.key: lesson for lesson in corrections(rows)}.values())
-    taken = [seconds(teach, lessons[start:end], "benchmark") for start, end in ((0, 1000), (1000, 10_000))]
-    print(f"| Seconds to learn 1,000 pairs, then 9,000 more | {taken[0]:.1f}, {taken[1]:.1f} | |")
-    first = [seconds(translated, field[:1], *direction) for direction in DIRECTIONS]
-    print(f"| Seconds to take them up, on the first turn | {first[0]:.2f} | {first[1]:.2f} |")
-    homes, conversation = (empty, os.environ["S2S_HOME"]), Conversation(asks=False, translator=translator())
-    cells = []
-    for source, _ in DIRECTIONS:
-        totals = [0.0, 0.0]
-        # The first pass fills the caches that have nothing to do with lessons.
-        for at in (0, 0, 1):
-            os.environ["S2S_HOME"] = homes[at]
-            conversation.say(field[0].text[source], source)
-            totals[at] = sum(seconds(conversation.say, row.text[source], source) for row in field[1:]) / len(field[1:])
-        cells.append(f"{1000 * totals[0]:.1f}, {1000 * totals[1]:.1f}: {totals[1] / totals[0] - 1:+.0%}")
-    print(f"| Milliseconds a typed turn, with none and with 10,000 | {' | '.join(cells)} |")
-    one = np.median([seconds(teach, [lesson], "benchmark") for lesson in corrections(field[:20])])
-    print(f"| Milliseconds to learn one more correction | {1000 * one:.1f} | |")
-    terms = [Term(f"item {number}", f"مادة {number}") for number in range(10_000)]
-    print(f"| Seconds to add 10,000 terms | {seconds(teach, terms, 'benchmark'):.1f} | |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
@@ -194,7 +161,7 @@ def main() -> None:
     def on_field(source: str, to: str) -> np.ndarray:
         return chrf_rows(texts(translated(field, source, to)), [row.text[to] for row in field])
 
-    with tempfile.TemporaryDirectory() as empty, tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory() as home:
         os.environ["S2S_HOME"] = home
         print("| | en to ar | ar to en |\n|---|---|---|")
         drafts = {to: translated(new, source, to) for source, to in DIRECTIONS}
@@ -227,8 +194,6 @@ def main() -> None:
                 for source, to in DIRECTIONS
             }
             draw(curves, learned, Path(__file__).parents[1] / "docs" / "learning.svg")
-        Lessons().path.unlink()
-        timings(tico, field[:80], empty)
 
 
 if __name__ == "__main__":

@@ -3,14 +3,17 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.context import encoded
+from s2s.recognition.hypothesis import Word
 from s2s.text.knowledge import knowledge, word_set
+from s2s.text.numbers import number_words
 from s2s.text.scanning import unmarked
 from s2s.text.tokens import END_MARKS, QUESTION, Token
+from s2s.text.vocabulary import loose
 from s2s.translation.language_model import END, START, LanguageModel, advance
 from s2s.translation.names import is_common_word, known_names_in
 from s2s.translation.tables import Tables
@@ -103,9 +106,31 @@ def misfit(bridge: Bridge, at: int) -> float:
     return max(bridge.once(encoded).log_odds("misfit", at), -8.0) / 3
 
 
+def comparable(words: list[str], bridge: Bridge) -> list[Token]:
+    """Tokens that are equal however a number, a contraction or a hamza is written."""
+    tokens = bridge.translator.tables.vocabulary.tokens(words, bridge.language)
+    values = number_words(bridge.language).values
+    return [
+        token._replace(text=loose(token.value or str(values.get(token.text, token.text))))
+        for token in tokens
+        if not is_mark(token)
+    ]
+
+
+def _with_spellings_merged(word: Word, bridge: Bridge) -> Word:
+    """Doubt between "8" and "eight" is no doubt about what was said."""
+
+    def sound(text: str) -> list[str]:
+        return [token.text for token in comparable(text.split(), bridge)]
+
+    others = tuple(each for each in word.alternatives if sound(each.text) != sound(word.text))
+    same = sum(each.probability for each in word.alternatives if each not in others)
+    return replace(word, confidence=min(word.confidence + same, 0.99), alternatives=others) if same else word
+
+
 def hearing(bridge: Bridge, at: int) -> Features:
     """How sure the recognizer was of a word, its neighbours and the utterance."""
-    words, word = bridge.words, bridge.words[at]
+    words, word = bridge.words, _with_spellings_merged(bridge.words[at], bridge)
     around = [other.confidence for other in words[max(at - 6, 0) : at + 7] if other is not word] or [0.8]
     rivals = sum(other.probability for other in word.alternatives)
     features = {

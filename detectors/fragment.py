@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.context import encoded
 from s2s.dialogue.findings import Finding
+from s2s.text.encoder import load_encoder
+from s2s.text.knowledge import word_set
 from s2s.text.tokens import WordSpan
 
 from .clip_edges import edge_features
@@ -17,6 +19,7 @@ EDGES = ("end", "start")
 _LIKELY = 0.3
 _LAST_WORDS = 4  # stand for the phrase that broke off
 _FRESH_START = 4.0  # nats by which an answer must read better alone to replace the sentence
+_WHOLE = -2.0  # the log odds of a cut start, below which words are a sentence of their own
 _TRAILS_OFF = re.compile(r"(\.\.|[…–—-])$")
 
 
@@ -39,8 +42,15 @@ def continues(bridge: Bridge, text: str) -> bool:
     tables, language = bridge.translator.tables, bridge.language
     old = [token for clue in bridge.once(clues) for token in clue.tokens]
     new = [token.text for token in tables.vocabulary.tokens(text.split(), language) if not is_mark(token)]
+    # A whole sentence does not go on from words that could have ended one.
+    if language == "en" and old and old[-1] not in word_set("en", "function_words") and _is_whole(text.split()):
+        return False
     joined = sum(surprisals([*old, *new], language, tables)[len(old) :])
     return len(text.split()) <= 2 or joined < sum(surprisals(new, language, tables)) + _FRESH_START
+
+
+def _is_whole(words: list[str]) -> bool:
+    return len(words) >= _LAST_WORDS and load_encoder().read(words).log_odds("cut start", 0) < _WHOLE
 
 
 def _word_at(bridge: Bridge, edge: str) -> int:

@@ -23,6 +23,7 @@ from .logistic import Features, chance_of, models
 _WORTH_TRYING = -4.0  # the encoder's log odds against a word, from which its rivals are read in its place
 _MOST_TRIED = 8  # words of one utterance
 LIKELY = -0.8  # the log odds from which a rival is worth a question
+_GUESSED = 1.2  # log odds; a recognizer can only guess at a spelling, which a typist knows
 _OVERWHELMING = 4.0  # the log odds against the written spelling at which it is repaired unasked
 # One word with its marks. A capital in mid-sentence may start a name.
 _FIRST_WORD = re.compile(r"\w[a-z'’]*[.,?!]*")
@@ -53,11 +54,11 @@ def detect(bridge: Bridge) -> Iterator[Finding]:
     for at in sorted(suspects[:_MOST_TRIED]):
         heard = spellings[at]
         doubt = weighed(heard, fits_of(words, at, [heard, *rivals()[heard]]))
-        if doubt.log_odds[0] > LIKELY:
+        if (log_odds := doubt.log_odds[0] + _GUESSED * (bridge.words[at].confidence < 1)) > LIKELY:
             yield Finding(
                 "homophone",
                 WordSpan(at, at + 1),
-                chance_of(doubt.log_odds[0]),
+                chance_of(log_odds),
                 tuple(_choice(word) for word in (doubt.rivals[0], heard, *doubt.rivals[1:])),
                 "repair" if is_overwhelming(doubt, vocabulary) else "unclear",
                 {"likelier": doubt.rivals[0], "log odds": doubt.log_odds[0]},
@@ -72,11 +73,19 @@ def slots(words: Sequence[str]) -> dict[int, str]:
     """The homophones that are no names, by place. A small number is spelt out, since "2" may be "to"."""
     found = {}
     for at, word in enumerate(words):
-        plain = word.lower().replace("’", "'").rstrip(".,?!")
-        plain, opens_sentence = _small_numbers().get(plain, plain), not at or words[at - 1].endswith(tuple(".?!"))
+        plain, opens_sentence = _plain(word), not at or words[at - 1].endswith(tuple(".?!"))
         if plain in rivals() and (_FIRST_WORD if opens_sentence else _LATER_WORD).fullmatch(word):
             found[at] = plain
     return found
+
+
+def sound_alike(one: str, other: str) -> bool:
+    return _plain(other) in rivals().get(_plain(one), ())
+
+
+def _plain(word: str) -> str:
+    plain = word.lower().replace("’", "'").rstrip(".,?!")
+    return _small_numbers().get(plain, plain)
 
 
 def fits_of(words: Sequence[str], at: int, spellings: Sequence[str]) -> Fits:

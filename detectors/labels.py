@@ -3,17 +3,11 @@
 from rapidfuzz.distance import Levenshtein
 
 from s2s.dialogue.bridge import Bridge
-from s2s.text.tokens import Token, WordSpan
+from s2s.text.tokens import WordSpan
 from s2s.text.vocabulary import loose
 
-from .clues import bare, is_mark
+from .clues import bare, comparable
 from .sentences import Line
-
-
-def comparable(words: list[str], bridge: Bridge) -> list[Token]:
-    """Tokens that are equal however a number, a contraction or a hamza is written."""
-    tokens = bridge.translator.tables.vocabulary.tokens(words, bridge.language)
-    return [token._replace(text=loose(token.value or token.text)) for token in tokens if not is_mark(token)]
 
 
 def misheard(said: Line, bridge: Bridge) -> set[int]:

@@ -11,6 +11,7 @@ from s2s.text.knowledge import word_set
 from s2s.text.tokens import WordSpan
 
 from .clues import clues, listed
+from .homophone import sound_alike
 from .logistic import TYPED, Features, calibrated, logit
 from .word import is_confirmed, misheard_chances
 
@@ -77,7 +78,9 @@ def doubts(bridge: Bridge) -> Iterator[Doubt]:
         before, after = texts[max(at - _CONTEXT, 0) : at], texts[at + 1 : at + 1 + _CONTEXT]
         heard = [*before, word.text, *after]
         is_fact = bool(_facts([word.text], bridge)) and differ(heard, [*before, "x", *after], bridge)
-        rivals = [each for each in word.alternatives if differ(heard, [*before, *each.text.split(), *after], bridge)]
+        # Nobody can answer "two or to?", so those are left to the homophone detector.
+        others = [each for each in word.alternatives if not sound_alike(word.text, each.text)]
+        rivals = [each for each in others if differ(heard, [*before, *each.text.split(), *after], bridge)]
         if not is_fact and not rivals:
             continue
         clue, share = bridge.once(clues)[at], sum(each.probability for each in rivals)

@@ -18,9 +18,9 @@ AGREED, LIKELY, OPEN = "agreed", "likely", "open"
 """The causes: the sense is sure against the translator; one sense is worth confirming; none is."""
 _SURE, _SURE_WHEN_SHORT = 0.8, 0.9  # the least chance at which the classifier has an opinion
 _CERTAIN = 0.95  # the chance at which it needs no second source, for a word that is not dangerous
-_MILD = 0.5  # the weight of a doubt that is not dangerous
+_MILD = 0.65  # the weight of a doubt that is not dangerous
 # Log odds. They are evidence that a sentence can outweigh, never a rule.
-_CONFIRMED_EARLIER, _CUED_EARLIER, _TRANSLATED = 3.5, 1.5, 2.0
+_CONFIRMED_EARLIER, _CUED_EARLIER, _TRANSLATED = 3.5, 1.5, 1.5
 _EARLIER_TURNS = 2
 _AMPLE_CONTEXT = 4  # content words after the first
 
@@ -89,7 +89,7 @@ def _finding(use: Use, bridge: Bridge) -> Finding | None:
     else:
         # The translator used none of the renderings. That is mostly a synonym, or a longer phrase's own wording.
         lost = any(map(use.span.overlaps, (*bridge.translation.unknown, *bridge.translation.dropped)))
-        stands = _is_in_phrase(use, bridge) or not (best.harm > 1 or (lost and agreed))
+        stands = (_is_in_phrase(use, bridge) and not verdict.is_short) or not (best.harm > 1 or (lost and agreed))
     if stands:
         return None
     wrong = 1 - sum(verdict.chances[sense] for sense in translated or (() if agreed else (best,)))

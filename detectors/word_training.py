@@ -12,8 +12,8 @@ from s2s.text.knowledge import table_rows, word_set
 from s2s.translation.corpus import held_out_rows
 
 from .close_words import candidates
-from .clues import clues
-from .labels import comparable, misheard
+from .clues import clues, comparable
+from .labels import misheard
 from .logistic import TYPED, calibrated
 from .logistic_training import Example, bridge_for, fitted, fitted_by_engine, store
 from .recordings import Take, recordings

@@ -1,5 +1,6 @@
 """Offline speech translation between English and Arabic that asks when it may be wrong. See docs/python.md."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,9 @@ if TYPE_CHECKING:
     from s2s.dialogue.conversation import Conversation
     from s2s.dialogue.reply import Reply
     from s2s.errors import S2SError
+
+# As it is imported, ONNX Runtime would make an identifier for this machine and start reporting to its makers.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 __all__ = ["Clip", "Conversation", "Reply", "S2SError", "write_clip"]
 _HOMES = dict(

@@ -9,7 +9,6 @@ from importlib import import_module
 from importlib.metadata import version
 from typing import NoReturn
 
-import s2s.catalogue  # noqa: F401 (it turns off ONNX Runtime's telemetry before any command can import that)
 from s2s.errors import S2SError
 from s2s.faults import cause_of
 from s2s.notices import notice

@@ -17,6 +17,7 @@ from s2s.text.vocabulary import Vocabulary, loose
 # Strongest first: "no, cancel" cancels, and "yes, it's a name" is about a name.
 _KINDS: tuple[AnswerKind, ...] = ("cancel", "repeat", "go_ahead", "name", "no", "yes")
 _NEAR = 84  # percent of letters in common, for a command that was slightly misheard
+_SAME_OPENING = 65  # percent of letters in common
 _LONGEST_COMMAND, _SHORT_ANSWER = 12, 3  # words
 _UNCLEAR, _LIKELY_ALTERNATIVE = 0.4, 0.15
 
@@ -74,8 +75,15 @@ def understood(text: str, ask: Ask, doubtful: str, sentence: str, language: str,
         return Answer("choice", choice)
     is_part = ask.takes_words and not _is_sentence(words, plain_words(doubtful), plain_words(sentence), language)
     # Said again from the start, it is better taken with its own audio and confidences.
-    is_part |= ask.takes_sentence and words[:2] != plain_words(sentence)[:2]
+    is_part |= ask.takes_sentence and not _starts_again(words, plain_words(sentence))
     return Answer("words" if is_part else "sentence", text=text)
+
+
+def _starts_again(words: list[str], sentence: list[str]) -> bool:
+    """Either hearing may have a wrong word, so the openings need only be alike."""
+    before = " ".join(sentence)
+    is_alike = len(sentence) > 2 and fuzz.ratio(" ".join(words)[: len(before)], before) >= _SAME_OPENING
+    return is_alike or words[:2] == sentence[:2]
 
 
 def _commands(words: list[str], doubtful: list[str], language: str) -> set[str]:

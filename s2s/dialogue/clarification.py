@@ -7,14 +7,16 @@ from s2s.dialogue.bridge import Bridge
 from s2s.dialogue.emergency import is_emergency
 from s2s.dialogue.findings import Finding, Resolution
 from s2s.dialogue.plugins import Detector, Strategy
-from s2s.dialogue.ranking import policy, ranked
+from s2s.dialogue.ranking import expected_harm, policy, ranked
 from s2s.dialogue.steps import Answer, Ask, Constrain, KeepName, KeepSense, Replace, Step
+from s2s.recognition.confusion import bare
 from s2s.recognition.hypothesis import Hypothesis
 from s2s.text.knowledge import knowledge
 from s2s.text.tokens import WordSpan
 from s2s.translation.constraints import HasSense, IsName
 
 _HEARD_IN_FULL = 3  # times, after which a prompt gives way to its short form
+_SUREST = 0.99  # full confidence is kept for words that the speaker typed or chose
 _MOST_REPAIRS = 40  # in one utterance, so that no strategy can go round for ever
 
 
@@ -55,7 +57,7 @@ class Clarification:
     def rephrase(self, hypothesis: Hypothesis) -> None:
         """Start again on a new sentence. What has been asked still counts."""
         old = self.bridge
-        self.bridge = Bridge(hypothesis, old.to, old.listener, old.translator, old.memory)
+        self.bridge = Bridge(_heard_twice(hypothesis, old.heard), old.to, old.listener, old.translator, old.memory)
         if self.pending:
             finding = self.pending[0]
             self.bridge.resolutions = [*old.resolutions, Resolution(finding, old.text_of(finding.span), "rephrased")]
@@ -126,12 +128,17 @@ class Clarification:
         if not strategy:
             return None
         steps, answer, settles = strategy(finding, self.bridge), Answer("yes"), True
+        asked_before = self.questions
         try:
             step = next(steps)
             while True:
                 if isinstance(step, Ask):
                     question = step.prompt, self.bridge.text_of(finding.span).lower()
-                    if self.forced or self.questions >= policy()["most_questions"] or question in self._asked:
+                    if (
+                        self.forced
+                        or question in self._asked
+                        or not self._is_worth_asking(finding, is_follow_up=self.questions > asked_before)
+                    ):
                         return None
                     self._asked.add(question)
                     self.questions += 1
@@ -147,6 +154,12 @@ class Clarification:
         if how and settles and finding.type not in ("meaning", "fragment"):
             self.bridge.settled.append(finding.span)
         return how
+
+    def _is_worth_asking(self, finding: Finding, *, is_follow_up: bool) -> bool:
+        """Each question tries the speaker's patience more. One that follows up an answer is always worth it."""
+        cost = self.experts.question_cost * (1 + policy()["impatience"] * self.questions)
+        is_serious = is_follow_up or finding.type == "meaning" or expected_harm(finding) > cost
+        return is_serious and self.questions < int(policy()["most_questions"])
 
     def _worded(self, ask: Ask) -> Ask:
         heard, key, short = self.bridge.memory.prompts, (self.bridge.language, ask.prompt), f"{ask.prompt}_short"
@@ -171,3 +184,15 @@ class Clarification:
             if step.confirmed:
                 bridge.memory.senses[step.word] = step.choice.gloss
         return finding
+
+
+def _heard_twice(new: Hypothesis, old: Hypothesis) -> Hypothesis:
+    """A word that both hearings have is surer, unless a different word rivals it."""
+    before = {bare(word.text): word.confidence for word in old.words if word.time and not word.alternatives}
+    words = (
+        replace(word, confidence=min(1 - (1 - word.confidence) * (1 - before.get(bare(word.text), 0)), _SUREST))
+        if word.confidence < _SUREST
+        else word
+        for word in new.words
+    )
+    return replace(new, words=tuple(words))

@@ -58,7 +58,7 @@ class Links:
 
 def align(left: Ragged, right: Ragged) -> Links:
     cell_starts = np.concatenate(([0], np.cumsum(left.lengths * right.lengths)))
-    pairs, cells = np.unique(_cell_keys(left.words, left.starts, right.words, right.starts), return_inverse=True)
+    pairs, cells = np.unique(cell_keys(left.words, left.starts, right.words, right.starts), return_inverse=True)
     given = (pairs >> 32, pairs & 0xFFFFFFFF)
     tables = np.ones((2, len(pairs)))
     words = max(left.words.max(), right.words.max()) + 1
@@ -68,7 +68,7 @@ def align(left: Ragged, right: Ragged) -> Links:
     posteriors = np.zeros(len(cells), np.float32)
     for step in range(_MODEL_1_ROUNDS + _MARKOV_ROUNDS):
         sides = left.words, left.starts, right.words, right.starts
-        counts, null_counts, jump_counts = _expect(
+        counts, null_counts, jump_counts = expected_counts(
             *sides, cells, cell_starts, tables, nulls, jumps, step >= _MODEL_1_ROUNDS, posteriors
         )
         for way in range(2):
@@ -77,14 +77,14 @@ def align(left: Ragged, right: Ragged) -> Links:
         nulls = (null_counts + 1e-4) / null_counts.sum(axis=1, keepdims=True)
         if step >= _MODEL_1_ROUNDS:
             jumps = (jump_counts + 1) / jump_counts.sum(axis=1, keepdims=True)
-    chosen = np.flatnonzero(_grown(posteriors, left.starts, right.starts, cell_starts))
+    chosen = np.flatnonzero(grown_links(posteriors, left.starts, right.starts, cell_starts))
     sentence = np.searchsorted(cell_starts, chosen, "right") - 1
     row, column = np.divmod(chosen - cell_starts[sentence], right.lengths[sentence])
     return Links(sentence, left.starts[sentence] + row, right.starts[sentence] + column)
 
 
 @njit(cache=True)
-def _cell_keys(left: Ints, left_starts: Longs, right: Ints, right_starts: Longs) -> Longs:
+def cell_keys(left: Ints, left_starts: Longs, right: Ints, right_starts: Longs) -> Longs:
     keys = np.empty((np.diff(left_starts) * np.diff(right_starts)).sum(), np.int64)
     at = 0
     for pair in range(len(left_starts) - 1):
@@ -140,7 +140,7 @@ def _posteriors(emit: Doubles, null: Doubles, jumps: Doubles, markov: bool, jump
 
 
 @njit(cache=True)
-def _expect(
+def expected_counts(
     left: Ints,
     left_starts: Longs,
     right: Ints,
@@ -185,7 +185,7 @@ def _expect(
 
 
 @njit(cache=True)
-def _grown(posteriors: Floats, left_starts: Longs, right_starts: Longs, cell_starts: Longs) -> NDArray[np.bool_]:
+def grown_links(posteriors: Floats, left_starts: Longs, right_starts: Longs, cell_starts: Longs) -> NDArray[np.bool_]:
     """Links that both directions believe, grown into neighbours that one believes and that cover a new word."""
     links = posteriors > 0.55
     for pair in range(len(cell_starts) - 1):

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from s2s.text.clitics import ARTICLE
 from s2s.text.transliteration import transliterated
-from s2s.translation.alignment import Doubles, Longs, Ragged, _cell_keys, _expect, _grown
+from s2s.translation.alignment import Doubles, Longs, Ragged, cell_keys, expected_counts, grown_links
 from s2s.translation.option import is_content
 from s2s.translation.tables import Tables
 
@@ -49,7 +49,7 @@ def _aligned(
         for at, side in enumerate(("en", "ar"))
     )
     sides, roots = (left.words, left.starts, right.words, right.starts), list(numbers)
-    keys, cells = np.unique(_cell_keys(*sides), return_inverse=True)
+    keys, cells = np.unique(cell_keys(*sides), return_inverse=True)
     given = keys >> 32, keys & 0xFFFFFFFF
     content = np.array([is_content(word, "en") and is_content(word, "ar") for word in roots])
     prior = _prior(roots, given, content, variety, tables, earlier)
@@ -65,11 +65,13 @@ def _aligned(
     chances, nulls = prior.copy(), np.tile(np.where(content, _UNALIGNED_CONTENT, _UNALIGNED_OTHER), (2, 1))
     posteriors = np.zeros(len(cells), np.float32)
     for _ in range(_ROUNDS):
-        counts = _expect(*sides, cells, cell_starts, chances, nulls, np.array([_JUMPS] * 2), True, posteriors)[0]
+        counts = expected_counts(*sides, cells, cell_starts, chances, nulls, np.array([_JUMPS] * 2), True, posteriors)[
+            0
+        ]
         for way in range(2):
             totals = np.bincount(given[way], counts[way])[given[way]]
             chances[way] = (counts[way] + _TRUST * prior[way]) / (totals + _TRUST)
-    chosen = np.split(_grown(posteriors, left.starts, right.starts, cell_starts), cell_starts[1:-1])
+    chosen = np.split(grown_links(posteriors, left.starts, right.starts, cell_starts), cell_starts[1:-1])
     return [
         _adopting(links.reshape(grid.shape), *own, pair)
         for links, grid, own, pair in zip(chosen, grids, orphans, pairs, strict=True)

@@ -81,7 +81,7 @@ def _discounts(counts: Longs) -> Floats:
 
 
 @njit(cache=True, inline="always")
-def _slot(keys: Longs, key: int) -> int:
+def slot_of(keys: Longs, key: int) -> int:
     mask = len(keys) - 1
     at = (key * 0x2545F4914F6CDD1D >> 29) & mask
     while keys[at] != key and keys[at] != -1:
@@ -96,7 +96,7 @@ def _hashed(key: Longs) -> tuple[Longs, Ints]:
         size *= 2
     keys, slots = np.full(size, -1, np.int64), np.zeros(size, np.int32)
     for state in range(1, len(key)):
-        at = _slot(keys, key[state])
+        at = slot_of(keys, key[state])
         keys[at], slots[at] = key[state], state
     return keys, slots
 
@@ -106,7 +106,7 @@ def advance(model: LanguageModel, state: int, word: int) -> tuple[float, int]:
     """The log probability of the word in this state, and the state after it."""
     total = 0.0
     while True:
-        at = _slot(model.keys, int(state) << _WORD_BITS | word)
+        at = slot_of(model.keys, int(state) << _WORD_BITS | word)
         if model.keys[at] != -1:
             return total + model.log_probability[model.slots[at]], model.context[model.slots[at]]
         if state == 0:

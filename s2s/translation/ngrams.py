@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 
 from s2s.translation.alignment import Ints, Longs
-from s2s.translation.language_model import END, START, LanguageModel, _slot, advance
+from s2s.translation.language_model import END, START, LanguageModel, advance, slot_of
 
 ORDER = 4
 _SPARE = 2.0  # counts kept back for each kind of word that has followed a history
@@ -59,7 +59,7 @@ def _insert(trie: Trie, earlier: Ints, words: Ints, offset: int, made: int) -> i
         history, longer = 0 if word == START else state, 0
         while True:
             key = np.int64(history) << 24 | word
-            at = _slot(trie.keys, key)
+            at = slot_of(trie.keys, key)
             if trie.keys[at] == -1:
                 trie.keys[at], trie.slots[at], made = key, made, made + 1
                 nodes[history, _KINDS] += 1
@@ -82,7 +82,7 @@ def _insert(trie: Trie, earlier: Ints, words: Ints, offset: int, made: int) -> i
 def _found(trie: Trie, earlier: Ints, words: Ints, most: int) -> tuple[int, Longs]:
     node = 0
     for word in words:
-        at = _slot(trie.keys, np.int64(node) << 24 | word)
+        at = slot_of(trie.keys, np.int64(node) << 24 | word)
         if trie.keys[at] == -1:
             return 0, np.zeros(0, np.int64)
         node = trie.slots[at]
@@ -108,7 +108,7 @@ def read_mixed(
         while nodes[history, _FOLLOWED]:
             spare = _SPARE * nodes[history, _KINDS]
             left /= nodes[history, _FOLLOWED] + spare
-            at = _slot(keys, np.int64(history) << 24 | words[place])
+            at = slot_of(keys, np.int64(history) << 24 | words[place])
             if keys[at] != -1:
                 taught += left * nodes[slots[at], _COUNT]
                 node = node or (slots[at] if nodes[slots[at], _FOLLOWED] else 0)

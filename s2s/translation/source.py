@@ -23,6 +23,8 @@ from s2s.translation.terms import TermUse
 _LONGEST_PIECE = 44  # tokens; a longer sentence is translated in pieces
 _MOST_ALTERNATIVES = 8  # in one sentence
 _VARIANT_CHANCE = 0.1
+# Whisper's English is better than our language model's, which would swap a rare right word for a common one.
+_TRUST = {"en": 0.05, "ar": 1.0}
 
 
 class Variant(NamedTuple):
@@ -165,4 +167,4 @@ def _variants(
         for text, chance in others.items():
             found = [token for token in vocabulary.tokens(text.split(), language) if token.text not in ",.?!"]
             if found and chance > 0.02 and not is_guarded([word.text, *text.split()], language, vocabulary):
-                yield Variant(index, text, tuple(token.text for token in found), chance)
+                yield Variant(index, text, tuple(token.text for token in found), chance * _TRUST[language])

@@ -1,5 +1,6 @@
 """Everything that the phrase decoder learns from the corpus, compiled once into the cache and then memory-mapped."""
 
+import errno
 import hashlib
 import json
 import shutil
@@ -13,6 +14,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from s2s.catalogue.checksums import record_checksums
 from s2s.errors import ModelError
 from s2s.folders import cache_folder, data_path
 from s2s.notices import console, notice
@@ -142,6 +144,7 @@ def compile_tables(*, again: bool = False) -> Path:
                 for old in folder.parent.glob("*/"):
                     shutil.rmtree(old, ignore_errors=True)
                 save_tables(tables, folder.with_suffix(".part"))
+                record_checksums(folder.with_suffix(".part"))
                 folder.with_suffix(".part").rename(folder)
     except OSError as error:
         raise ModelError(
@@ -172,6 +175,8 @@ def read_tables(folder: Path) -> Tables:
         kinds = PhraseTable, WordTable, LanguageModel
         directions = {target: Direction(*(table(target, kind) for kind in kinds)) for target in TARGETS}
     except (OSError, ValueError, EOFError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOMEM:
+            raise MemoryError from error
         raise ModelError(
             f"The translator's tables in {folder} are damaged. Run `s2s train` to rebuild them."
         ) from error

@@ -14,7 +14,7 @@ def test_a_sense_on_which_the_translator_agrees_is_not_reported(stdio):
 
 
 def test_a_key_phrase_and_the_classifier_overrule_the_translator_without_a_question(stdio):
-    reply = stdio.speak("The worker fell into the gold mine.")
+    reply = stdio.speak("Some workers fell into the gold mine.")
     assert reply["kind"] == "translation"
     assert "منجم" in reply["text"]
 

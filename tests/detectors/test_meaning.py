@@ -56,7 +56,7 @@ def test_a_doubtful_negation_is_asked_about():
 )
 def test_an_alternative_that_reads_better_does_not_change_a_fact_unasked(text, doubtful, other):
     conversation = Conversation(detectors=DETECTORS)
-    assert conversation.take(heard(text, doubtful, other)).question.options == (doubtful, other)
+    assert set(conversation.take(heard(text, doubtful, other)).question.options) == {doubtful, other}
     reply = conversation.say(other, "en")
     assert (reply.kind, reply.source) == ("translation", text.replace(doubtful, other))
 

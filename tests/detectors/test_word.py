@@ -41,7 +41,8 @@ def test_a_typing_slip_is_offered_its_fix_and_never_changed_unasked():
 def test_a_known_word_is_doubted_only_when_it_was_badly_heard():
     text = "Put the candle on the wound."
     assert talk().take(heard(text, {"candle": 0.95})).findings == ()
-    assert talk().take(heard(text, {"candle": 0.05})).question.text == "candle"
+    badly = heard(text, {"candle": 0.05}, alternatives=(Alternative("handle", 0.3),))
+    assert talk().take(badly).question.text == "candle"
 
 
 def test_a_doubtful_function_word_is_not_worth_a_question():

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from s2s.training.mert import tuned
 from s2s.translation.alignment import Ragged, align
 from s2s.translation.language_model import END, START, UNKNOWN, advance, train_language_model
+from s2s.translation.ngrams import Trie
 from s2s.translation.search import Lattice, path_features, search
 
 WORDS = range(3, 11)
@@ -49,7 +50,18 @@ def test_a_wide_search_finds_the_best_of_all_derivations(language_model, seed, l
     masks = np.array([(1 << end) - (1 << start) for start, end in spans])
     scores, turns = chance.normal(size=len(spans)), np.zeros((len(spans), 6))
     lattice = Lattice(
-        length, length, np.full(length + 1, length), np.array(spans), masks, scores, turns, words.words, words.starts
+        length,
+        length,
+        np.full(length + 1, length),
+        np.array(spans),
+        masks,
+        scores,
+        turns,
+        words.words,
+        words.starts,
+        0,
+        Trie.empty(),
+        0.0,
     )
     weights = np.array([0.5, -0.2, 1.0, 1.0])
 
