@@ -30,7 +30,9 @@ class Talker:
 
     def megabytes(self, field: str) -> float:
         """`VmRSS` for now, or `VmHWM` for the peak."""
-        return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[1]) / 1000
+        return (
+            int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[1]) * 1024 / 1e6
+        )
 
     def close(self) -> None:
         self._process.communicate()

@@ -1,6 +1,7 @@
 """One utterance, from first hearing until it is translated or given up: detect, rank, run a strategy, and again."""
 
 from collections.abc import Generator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from s2s.dialogue.bridge import Bridge
@@ -17,7 +18,8 @@ from s2s.translation.constraints import HasSense, IsName
 
 _HEARD_IN_FULL = 3  # times, after which a prompt gives way to its short form
 _SUREST = 0.99  # full confidence is kept for words that the speaker typed or chose
-_MOST_REPAIRS = 40  # in one utterance, so that no strategy can go round for ever
+_MOST_ROUNDS = 40  # in one utterance, so that no strategy can go round for ever
+_FEW_FINDINGS = 4
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,33 @@ class Clarification:
         self._take_readings()
         tried: set[tuple[str, str]] = set()
         self._detect()
-        for _ in range(_MOST_REPAIRS):
-            finding = next((found for found in bridge.findings if self._key(found) not in tried), None)
-            if not finding:
+        for _ in range(_MOST_ROUNDS):
+            if not (untried := [found for found in bridge.findings if self._key(found) not in tried]):
                 return
-            key, text, time = self._key(finding), bridge.text_of(finding.span), bridge.time_of(finding.span)
-            before = bridge.hypothesis, len(bridge.constraints)
-            try:
-                how = yield from self._resolve(finding)
-            except Exception as error:  # it may be anybody's plug-in
-                self.failures[f"{finding.type} strategy"], how = type(error).__name__, None
-            if how:
-                bridge.resolutions.append(Resolution(finding, text, how, time))
-            else:
-                tried.add(key)
-            if how or before != (bridge.hypothesis, len(bridge.constraints)):
+            before = bridge.hypothesis, len(bridge.constraints), len(bridge.resolutions)
+            for finding in self._next_of(untried):
+                key, text, time = self._key(finding), bridge.text_of(finding.span), bridge.time_of(finding.span)
+                try:
+                    how = yield from self._resolve(finding)
+                except Exception as error:  # it may be anybody's plug-in
+                    self.failures[f"{finding.type} strategy"], how = type(error).__name__, None
+                if how:
+                    bridge.resolutions.append(Resolution(finding, text, how, time))
+                else:
+                    tried.add(key)
+            if before != (bridge.hypothesis, len(bridge.constraints), len(bridge.resolutions)):
                 self._detect()
+
+    def _next_of(self, findings: list[Finding]) -> list[Finding]:
+        """The worst. But each round translates everything again, so a long turn takes all its unasked repairs in one,
+        from the last word to the first, which leaves the spans of the rest as they are."""
+        unasked = list(filter(self._needs_no_question, findings)) if len(findings) > _FEW_FINDINGS else []
+        return sorted(unasked, key=lambda finding: -finding.span.start) or findings[:1]
+
+    def _needs_no_question(self, finding: Finding) -> bool:
+        with suppress(Exception):  # a strategy that fails is reported when its turn comes
+            return not isinstance(next(self.experts.strategies[finding.type](finding, self.bridge)), Ask)
+        return False
 
     def _key(self, finding: Finding) -> tuple[str, str]:
         return finding.type, self.bridge.text_of(finding.span).lower()

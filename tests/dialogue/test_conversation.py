@@ -172,3 +172,10 @@ def test_an_unclear_answer_is_asked_for_again_and_never_replaces_the_sentence(ta
 def test_a_no_that_was_nearly_heard_is_taken(talk):
     talk.say(NAMED, "en")
     assert talk.take(unclear("Snow.", "No.")).question.type == "word"
+
+
+def test_many_repairs_in_one_turn_each_land_on_their_own_words():
+    sentences = ["He is under the weather.", "She spilled the beans."] * 3
+    alone = [Conversation(asks=False).say(text, "en").source for text in sentences]
+    assert not set(alone) & set(sentences)
+    assert Conversation(asks=False).say(" ".join(sentences), "en").source == " ".join(alone)
