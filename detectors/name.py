@@ -19,6 +19,7 @@ from .name_spelling import slot_score, text_features
 
 _LIKELY = 0.3  # from which a word starts a finding
 _JOINS = 0.2  # from which it joins the name beside it
+_NAMED = 0.6  # the least chance of a word that is given as a name
 _HEARD_WELL = 0.4  # the confidence of a lexicon name; it is low even when right, since spellings compete
 _SAME_NAME = 80  # percent of letters in common with a remembered name
 
@@ -33,15 +34,31 @@ def detect(bridge: Bridge) -> Iterator[Finding]:
         remembered = [known for known in remembered if not known.span.overlaps(span)]
         at = max(span.indexes, key=chances.__getitem__)
         evidence = {"text log odds": bridge.once(text_scores)[at], "confidence": bridge.words[at].confidence}
-        yield Finding("name", span, chances[at], evidence=evidence)
+        # A recognizer gives a capital to any word that it does not know, even where no name would stand.
+        is_odd = bridge.language == "en" and bridge.hypothesis.engine != TYPED and bridge.once(text_scores)[at] < 0
+        yield Finding("name", span, chances[at], cause="out of place" * is_odd, evidence=evidence)
     yield from remembered
 
 
 def name_chances(bridge: Bridge) -> list[float]:
     model = calibrated("name", bridge)
-    return [
+    chances = (
         model.probability(features(bridge, at)) if may_be_asked(bridge, at) else 0.0 for at in range(len(bridge.words))
-    ]
+    )
+    return [max(chance, _NAMED * _is_given_as_name(bridge, at)) for at, chance in enumerate(chances)]
+
+
+def _is_given_as_name(bridge: Bridge, at: int) -> bool:
+    """A bare noun after "her name is", which was translated as a word. Most Arabic names are words too."""
+    all_clues, language = bridge.once(clues), bridge.language
+    clue, before = all_clues[at], [each.bare for each in all_clues[max(at - 2, 0) : at]]
+    if listed(language, "naming").isdisjoint([*before[-1:], "_".join(before)]) or all_clues[at - 1].closes:
+        return False
+    if len(clue.tokens) != 1 or clue.is_function or clue.bare in listed(language, "said_of_names"):
+        return False
+    readings = bridge.translator.tables.vocabulary.readings(clue.tokens[0], language)
+    is_noun = any(each.entry.part_of_speech == "noun" for each in readings)
+    return is_noun and not any(word.name for word in bridge.targets_of(WordSpan(at, at + 1)))
 
 
 def may_be_asked(bridge: Bridge, at: int) -> bool:

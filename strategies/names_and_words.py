@@ -14,6 +14,9 @@ def name(finding: Finding, bridge: Bridge) -> Steps:
             yield Replace(finding.span, _words_of(finding.choices[0]))
         yield KeepName()
         return "confirmed earlier"
+    if finding.cause == "out of place" and _is_untranslatable(finding, bridge):
+        # Most likely a mangled word. This question takes "that's a name" too, and saves a second one after a no.
+        return (yield from other_words(finding, bridge))
     gloss = knowledge(bridge.hypothesis.language, "prompts")["name_gloss"]
     answer = yield Ask("name", (Choice(gloss),))
     if answer.kind == "no":

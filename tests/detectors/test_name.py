@@ -80,3 +80,12 @@ def test_an_engine_without_calibration_works_and_says_so_once(capsys):
     for _ in range(2):
         assert talk().take(heard("my name is kowalczyk", "kowalczyk", 0.4, "homemade")).question.text == "kowalczyk"
     assert capsys.readouterr().err.count("not calibrated for homemade") == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("اسمها وردة.", "وردة"), ("اسم ابني رعد.", "رعد"), ("اسمي موجود في القائمة.", None), ("ما اسم هذا الدواء؟", None)],
+)
+def test_an_ordinary_arabic_word_that_is_given_as_a_name_is_asked_about(text, name):
+    question = Conversation().say(text, "ar").question
+    assert (question and question.text) == name
