@@ -90,9 +90,13 @@ def long_day(turns: int, folder: Path) -> None:
             write_clip(folder / "turn.wav", load_voice(language).speak(row.text[language]))
             request = {"audio": folder / "turn.wav"}
         times.append(talker.send({"from": language, **request})[1])
-        sizes.append(talker.megabytes("VmRSS"))
+        sizes.append([talker.megabytes(kind) for kind in ("RssAnon", "RssFile")])
     talker.close()
-    for name, values, unit in (("Turn time", 1000 * np.array(times), "ms"), ("Memory", np.array(sizes), "MB")):
+    for name, values, unit in (
+        ("Turn time", 1000 * np.array(times), "ms"),
+        ("Own memory", np.array(sizes)[:, 0], "MB"),
+        ("Mapped files", np.array(sizes)[:, 1], "MB"),
+    ):
         print(
             f"{name} in each fifth of {turns} turns, {unit}:",
             *(f"{np.mean(part):.0f}" for part in np.array_split(values, 5)),

@@ -29,7 +29,7 @@ class Talker:
         return reply, perf_counter() - start
 
     def megabytes(self, field: str) -> float:
-        """`VmRSS` for now, or `VmHWM` for the peak."""
+        """Of a field of /proc/PID/status, such as `VmHWM` for the peak."""
         return (
             int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{self._process.pid}/status").read_text())[1]) * 1024 / 1e6
         )

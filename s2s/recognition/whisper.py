@@ -24,7 +24,7 @@ from s2s.recognition.whisper_revision import Revision
 
 LONGEST_PIECE = 13.0  # seconds; the cost of attention grows with the square of this
 SHORTEST_TO_HALVE = 4.0  # seconds
-SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said; half that with no vowel
+SURELY_SPEECH = 0.3  # the no-speech probability below which even a doubtful word was said, if it has a vowel
 QUIETEST_PEAK = 0.1  # of full scale; quieter sound is raised to this
 
 
@@ -125,7 +125,8 @@ def _is_invented(words: Sequence[Word], no_speech: float, sound: Clip) -> bool:
     confidence = fmean([word.confidence for word in words] or [0])
     if no_speech > SURELY_SPEECH and confidence < no_speech**2 / 2:
         return True
-    return not words or (no_speech > SURELY_SPEECH / 2 and confidence < no_speech**0.5 and not has_voice(sound))
+    least = no_speech**0.5 if no_speech > SURELY_SPEECH else no_speech / 2
+    return not words or (confidence < least and not has_voice(sound))
 
 
 def _raised(clip: Clip) -> Clip:
