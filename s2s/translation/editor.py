@@ -54,7 +54,7 @@ class Subwords:
         model = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
         self.vocabulary: list[str] = model.id_to_piece(list(range(len(model)))) + list(CONTROLS)
         controls = {token: [len(model) + at] for at, token in enumerate(CONTROLS)}
-        self.of = lru_cache(200_000)(lambda token: controls.get(token) or model.encode(token))
+        self.of = lru_cache(50_000)(lambda token: controls.get(token) or model.encode(token))
 
     def pieces(self, tokens: Sequence[str]) -> list[int]:
         return [piece for token in tokens for piece in self.of(token)]

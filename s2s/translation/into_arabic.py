@@ -193,7 +193,7 @@ class IntoArabic:
         return words
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=1500)
 def _lemmas(tables: Tables, to: str, phrase: str) -> list[tuple[str, str, list[Pairing]]]:
     """For each thing that the English can be: its part of speech, its form, and the Arabic lemmas."""
     listed: dict[tuple[str, str, str], list[tuple[str, Lemma]]] = {}
@@ -205,7 +205,7 @@ def _lemmas(tables: Tables, to: str, phrase: str) -> list[tuple[str, str, list[P
     return [(part, form, pairings(tables, to, tuple(pairs))) for (part, form, _), pairs in listed.items()]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=1500)
 def _reinflected(tables: Tables, token: str, variety: str, person: str, only_second: bool) -> str | None:
     """The verb in the same tense for another person, or None if it fits already or is no verb."""
     readings = [reading for reading in tables.vocabulary.readings(token, "ar") if reading.variety == variety]

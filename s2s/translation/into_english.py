@@ -148,7 +148,7 @@ class IntoEnglish:
             yield Option.made(start, last, tokens, links, chances, from_lexicon=1 + bool(modifier), from_grammar=1)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=1500)
 def _lemmas(tables: Tables, token: str) -> list[_Match]:
     vocabulary = tables.vocabulary
     found: dict[tuple[tuple[str, ...], str, str], tuple[dict[str, None], dict[tuple[str, Lemma], None]]] = {}

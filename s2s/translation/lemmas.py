@@ -27,7 +27,7 @@ class Pairing(NamedTuple):
         return self.forward, self.backward
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=1500)
 def pairings(tables: Tables, to: str, listed: tuple[tuple[str, Lemma], ...]) -> list[Pairing]:
     """The likeliest translations of one source lemma. `listed` is what the lexicon pairs it with, usual sense first."""
     vocabulary, table = tables.vocabulary, tables.directions[to].words

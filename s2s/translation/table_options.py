@@ -13,7 +13,7 @@ from s2s.translation.tables import Tables
 CARRIED = PLACEHOLDERS | {QUESTION}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=1500)
 def from_table(tables: Tables, to: str, phrase: tuple[str, ...]) -> list[Option]:
     table = tables.directions[to].phrases
     rows = table.rows([tables.numbers.get(token, 0) for token in phrase])
